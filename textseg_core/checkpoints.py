@@ -1,0 +1,143 @@
+"""Checkpoint folders: config.json, model.safetensors, vocabulary.txt and card.json."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from textseg_core.cards import Card
+from textseg_core.errors import CheckpointError
+from textseg_core.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from torch import nn
+
+FORMAT_VERSION = 1
+PRETRAINED = Path(__file__).parent / "pretrained"
+
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+VOCABULARY = "vocabulary.txt"
+CARD = "card.json"
+
+T = TypeVar("T")
+
+
+class Config(msgspec.Struct, frozen=True):
+    format_version: int
+    name: str
+    task: str
+    model: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A checkpoint on disk. Only its config is read until more is asked for."""
+
+    folder: Path
+    config: Config
+
+    @classmethod
+    def open(cls, model: str | Path, task: str | None = None) -> "Checkpoint":
+        """Open a shipped model by name, or any checkpoint by its folder."""
+        folder = PRETRAINED / model if model in shipped_names() else Path(model)
+        if not os.path.isfile(folder / CONFIG):
+            offered = [name for name in shipped_names() if task in (None, cls.open(name).task)]
+            raise CheckpointError(
+                f"Unknown model {str(model)!r}. Choose {', '.join(offered)}, "
+                f"or a checkpoint folder that holds a {CONFIG}."
+            )
+        with _reading(folder, CONFIG) as path:
+            config = msgspec.json.decode(path.read_bytes(), type=Config)
+        if config.format_version > FORMAT_VERSION:
+            raise CheckpointError(
+                f"The checkpoint {folder.name!r} has format {config.format_version}, and this "
+                f"release reads up to {FORMAT_VERSION}. Upgrade TextSeg Studio."
+            )
+        if task not in (None, config.task):
+            raise CheckpointError(f"{folder.name!r} is a {config.task} model, not a {task} model.")
+        return cls(folder, config)
+
+    @property
+    def task(self) -> str:
+        return self.config.task
+
+    def settings(self, schema: type[T]) -> T:
+        with _reading(self.folder, CONFIG):
+            return msgspec.convert(self.config.model, schema)
+
+    def vocabulary(self) -> Vocabulary:
+        with _reading(self.folder, VOCABULARY) as path:
+            return Vocabulary(path.read_text(encoding="utf-8").splitlines())
+
+    def card(self) -> Card:
+        with _reading(self.folder, CARD) as path:
+            return msgspec.json.decode(path.read_bytes(), type=Card)
+
+    def load_weights(self, network: "nn.Module") -> None:
+        from safetensors import SafetensorError
+        from safetensors.torch import load
+
+        with _reading(self.folder, WEIGHTS, SafetensorError) as path:
+            weights = load(path.read_bytes())
+            shapes = {name: tensor.shape for name, tensor in network.state_dict().items()}
+            if shapes != {name: tensor.shape for name, tensor in weights.items()}:
+                raise ValueError(f"its shapes do not fit {CONFIG} and {VOCABULARY}")
+            if not all(tensor.isfinite().all() for tensor in weights.values()):
+                raise ValueError("some weights are not finite")
+            network.load_state_dict(weights)
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.parent.name for path in PRETRAINED.glob(f"*/{CONFIG}"))
+
+
+def save_checkpoint(
+    folder: Path, config: Config, network: "nn.Module", vocabulary: Vocabulary, card: Card
+) -> None:
+    """Write a checkpoint in half precision.
+
+    Each file is replaced atomically, and the config, which marks a folder as a checkpoint, goes
+    last. The shapes never change within a run, so the folder loads whenever the run is killed.
+    """
+    from safetensors.torch import save
+
+    weights = {name: tensor.cpu().half() for name, tensor in network.state_dict().items()}
+    write_atomically(folder / WEIGHTS, save(weights))
+    write_atomically(folder / VOCABULARY, "".join(f"{w}\n" for w in vocabulary.words).encode())
+    save_card(folder, card)
+    write_atomically(folder / CONFIG, _pretty_json(config))
+
+
+def save_card(folder: Path, card: Card) -> None:
+    write_atomically(folder / CARD, _pretty_json(card))
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def _pretty_json(value: msgspec.Struct) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
+
+
+@contextmanager
+def _reading(folder: Path, name: str, *faults: type[Exception]) -> Iterator[Path]:
+    try:
+        yield folder / name
+    except (OSError, ValueError, msgspec.DecodeError, *faults) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise CheckpointError(
+            f"The checkpoint {folder.name!r} is damaged: {name}: {cause}. "
+            "Restore the folder or train the model again."
+        ) from None

@@ -1,0 +1,76 @@
+"""Train a model from a TOML config. Run the same command again to resume."""
+
+import argparse
+import math
+import signal
+import threading
+import time
+from pathlib import Path
+from pkgutil import resolve_name
+
+from textseg_core.errors import InputError
+
+TASKS = {
+    "segmentation": "textseg_core.segmentation.task:SegmentationTask",
+    "writing": "textseg_core.writing.task:WritingTask",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("config", type=Path, help="a TOML file, such as configs/fast.toml")
+    add("--data", type=Path, required=True, metavar="DIR", help="a corpus, or a folder of them")
+    add("--out", type=Path, required=True, metavar="DIR", help="becomes the best checkpoint")
+    add("--init", metavar="MODEL", help="start from this checkpoint's weights")
+    add("--device", default="cpu", help="cpu, cuda, cuda:1, mps (default: cpu)")
+    add("--threads", type=int, metavar="N", help="CPU threads (default: one a core)")
+    add("--minutes", type=float, metavar="N", help="the whole run's budget, over the config's")
+    add("--pause-after", type=float, metavar="MINUTES", help="save and stop, to resume later")
+
+
+def run(args: argparse.Namespace) -> int:
+    import torch
+    from msgspec.structs import replace
+
+    from textseg_core.checkpoints import Checkpoint
+    from textseg_core.training.config import read_config
+    from textseg_core.training.loop import Trainer
+
+    for option in ("threads", "minutes", "pause_after"):
+        if (value := getattr(args, option)) is not None and not value > 0:
+            raise InputError(f"--{option.replace('_', '-')} must be above zero.")
+    config = read_config(args.config)
+    if config.task not in TASKS:
+        raise InputError(f"Unknown task {config.task!r}. Choose {' or '.join(TASKS)}.")
+    command = f"python train.py {args.config} --data DATA --out OUT"
+    if args.minutes:
+        config = replace(config, training=replace(config.training, minutes=args.minutes))
+        command += f" --minutes {args.minutes:g}"
+    if args.threads:
+        torch.set_num_threads(args.threads)
+    # Denormals build up in Adam's moments for rare words, and slow a CPU down.
+    torch.set_flush_denormal(True)
+    trainer = Trainer(
+        resolve_name(TASKS[config.task]),
+        config,
+        args.data,
+        args.out,
+        device=args.device,
+        start=Checkpoint.open(args.init, config.task) if args.init else None,
+        command=command,
+    )
+
+    deadline = time.monotonic() + 60 * (args.pause_after or math.inf)
+    interrupted = threading.Event()
+    stops = (signal.SIGINT, signal.SIGTERM)
+    handlers = {stop: signal.signal(stop, lambda *_: interrupted.set()) for stop in stops}
+    try:
+        finished = trainer.run(lambda: interrupted.is_set() or time.monotonic() > deadline)
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
+    if finished:
+        print(f"Done. The best checkpoint is {args.out}.")
+    else:
+        print("Paused. Run the same command to resume.")
+    return 0

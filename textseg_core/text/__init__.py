@@ -1,0 +1,1 @@
+"""Words, vocabularies and keywords, shared by both jobs."""

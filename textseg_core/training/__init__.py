@@ -1,0 +1,1 @@
+"""The one training loop. Each model hands it a `Task`."""

@@ -1,0 +1,40 @@
+"""A training run's TOML config."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from textseg_core.cards import Source
+from textseg_core.errors import InputError
+from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
+
+
+class Schedule(Settings, frozen=True):
+    seed: int = 0
+    epochs: Positive = 10
+    minutes: NonNegative | None = None
+    batch_size: Positive = 8
+    learning_rate: NonNegative = 1e-3
+    warmup: Share = 0.02
+    weight_decay: NonNegative = 0.0
+    gradient_clip: NonNegative = 1.0
+    patience: Positive = 3
+
+
+class RunConfig(Settings, frozen=True):
+    name: str
+    task: str
+    description: str = ""
+    data: list[Source] = []
+    training: Schedule = Schedule()
+    # The task gives these two tables their meaning. Only `model` goes into the checkpoint.
+    model: dict[str, Any] = {}
+    objective: dict[str, Any] = {}
+
+
+def read_config(path: Path) -> RunConfig:
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is not a UTF-8 TOML file: {error}") from None
+    return parse(tables, RunConfig, str(path))

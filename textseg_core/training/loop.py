@@ -1,0 +1,195 @@
+"""The training loop. The output folder is the best checkpoint so far, plus `run/` to resume."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import Any
+
+import msgspec
+import torch
+from tqdm import tqdm
+
+from textseg_core import checkpoints
+from textseg_core.cards import Card
+from textseg_core.checkpoints import Checkpoint
+from textseg_core.errors import InputError
+from textseg_core.splits import find_corpora
+from textseg_core.training.config import RunConfig, Schedule
+from textseg_core.training.state import Progress, read_progress, restore_state, save_state
+from textseg_core.training.task import Setup, Task
+
+STATE = "run/state.safetensors"
+SECONDS_BETWEEN_SAVES = 60
+
+
+class Trainer:
+    def __init__(
+        self,
+        make_task: Callable[[Setup], Task[Any]],
+        config: RunConfig,
+        data: Path,
+        out: Path,
+        *,
+        device: str = "cpu",
+        start: Checkpoint | None = None,
+        command: str = "",
+    ) -> None:
+        self.config, self.schedule, self.out, self.command = config, config.training, out, command
+        self.progress = _open_run(out, config, start)
+        if self.progress.started_from:
+            start = Checkpoint.open(self.progress.started_from, config.task)
+        corpora = find_corpora(data, [source.name for source in config.data])
+        setup = Setup(config, corpora, (out / STATE).parent, _usable_device(device), start)
+
+        torch.manual_seed(self.schedule.seed)
+        self.task = make_task(setup)
+        self.network = self.task.network.to(setup.device)
+        self.optimizer = torch.optim.AdamW(
+            self.network.parameters(), weight_decay=self.schedule.weight_decay, fused=True
+        )
+        if (out / STATE).exists():
+            restore_state(out / STATE, self.network, self.optimizer)
+        elif start:
+            start.load_weights(self.network)
+        self._save_state()
+
+    def run(self, should_pause: Callable[[], bool] = lambda: False) -> bool:
+        """Train until the epochs, the time budget or the patience run out. False if paused."""
+        while not self._finished():
+            if not self._train_epoch(should_pause):
+                self._save_state()
+                return False
+        return True
+
+    def _train_epoch(self, should_pause: Callable[[], bool]) -> bool:
+        progress = self.progress
+        random = Random(f"{self.schedule.seed}/{progress.epoch}")
+        batches = self.task.batches(self.schedule.batch_size, random)
+        self.network.train()
+        self._clock = saved = time.monotonic()
+        label = f"epoch {progress.epoch + 1}"
+        with tqdm(desc=label, total=len(batches), initial=progress.step, mininterval=1) as bar:
+            for batch in batches[progress.step :]:
+                if should_pause():
+                    return False
+                self._train_step(batch, progress.epoch + (progress.step + 0.5) / len(batches))
+                bar.set_postfix(loss=f"{fmean(progress.losses[-50:]):.3f}", refresh=False)
+                bar.update()
+                if self._time_used() >= 1:
+                    break
+                if self._clock - saved >= SECONDS_BETWEEN_SAVES:
+                    self._save_state()
+                    saved = self._clock
+        self._end_epoch(progress.epoch + progress.step / len(batches))
+        return True
+
+    def _train_step(self, batch: object, epochs_done: float) -> None:
+        progress, schedule = self.progress, self.schedule
+        # Seeding every step lets a resumed run repeat an unbroken one, with no generator state.
+        torch.manual_seed(Random(f"{schedule.seed}/{progress.epoch}/{progress.step}").getrandbits(63))
+        done = max(epochs_done / schedule.epochs, self._time_used())
+        for group in self.optimizer.param_groups:
+            group["lr"] = learning_rate(schedule, done)
+        self.optimizer.zero_grad()
+        loss = self.task.loss(batch)
+        if not math.isfinite(loss.item()):
+            raise InputError("The loss is no longer finite. Lower training.learning_rate.")
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), schedule.gradient_clip)
+        self.optimizer.step()
+        progress.losses.append(loss.item())
+        progress.step += 1
+        self._count_time()
+
+    def _end_epoch(self, epochs_done: float) -> None:
+        progress = self.progress
+        self.network.eval()
+        torch.manual_seed(self.schedule.seed)
+        with torch.no_grad():
+            scores = self.task.validate()
+        self._count_time()
+        row = {"epoch": epochs_done, "minutes": progress.seconds / 60}
+        row |= {"train_loss": fmean(progress.losses), **scores}
+        progress.curves.append({name: round(value, 4) for name, value in row.items()})
+        tqdm.write("  ".join(f"{name} {value:.4g}" for name, value in row.items()))
+        progress.epoch, progress.step, progress.losses = progress.epoch + 1, 0, []
+
+        if self._epochs_since_best() == 0:
+            model = msgspec.to_builtins(self.task.settings)
+            name, task = self.config.name, self.config.task
+            config = checkpoints.Config(checkpoints.FORMAT_VERSION, name, task, model)
+            checkpoints.save_checkpoint(
+                self.out, config, self.network, self.task.vocabulary, self._card()
+            )
+        else:
+            checkpoints.save_card(self.out, self._card())
+        self._save_state()
+
+    def _finished(self) -> bool:
+        if self.progress.step or not self.progress.curves:
+            return False
+        return (
+            self.progress.epoch >= self.schedule.epochs
+            or self._time_used() >= 1
+            or self._epochs_since_best() >= self.schedule.patience
+        )
+
+    def _epochs_since_best(self) -> int:
+        scores = [row[self.task.monitor] for row in self.progress.curves]
+        return len(scores) - 1 - scores.index(min(scores))
+
+    def _time_used(self) -> float:
+        minutes = self.schedule.minutes
+        return self.progress.seconds / 60 / minutes if minutes else 0.0
+
+    def _count_time(self) -> None:
+        before, self._clock = self._clock, time.monotonic()
+        self.progress.seconds += self._clock - before
+        self.progress.core_seconds += (self._clock - before) * torch.get_num_threads()
+
+    def _card(self) -> Card:
+        return Card(
+            description=self.config.description,
+            data=self.config.data,
+            command=self.command,
+            started_from=self.progress.started_from and Path(self.progress.started_from).name,
+            hours=round(self.progress.seconds / 3600, 3),
+            core_hours=round(self.progress.core_seconds / 3600, 3),
+            curves=self.progress.curves,
+        )
+
+    def _save_state(self) -> None:
+        save_state(self.out / STATE, self.progress, self.network, self.optimizer)
+
+
+def learning_rate(schedule: Schedule, done: float) -> float:
+    """Linear warm-up, then linear decay to zero as the share of the run that is `done` nears 1."""
+    if done < schedule.warmup:
+        return schedule.learning_rate * done / schedule.warmup
+    return schedule.learning_rate * max(0.0, 1 - done)
+
+
+def _open_run(out: Path, config: RunConfig, start: Checkpoint | None) -> Progress:
+    if not (out / STATE).exists():
+        if (out / checkpoints.CONFIG).exists():
+            raise InputError(
+                f"{out} holds a checkpoint that this run would overwrite. Choose another --out; "
+                "to go on from its weights, give it as --init."
+            )
+        return Progress(config, started_from=str(start.folder.resolve()) if start else None)
+    progress = read_progress(out / STATE)
+    for part in ("task", "model", "objective", "data"):
+        if getattr(progress.config, part) != getattr(config, part):
+            raise InputError(f"{out} holds a run with another `{part}`. Choose another --out.")
+    return progress
+
+
+def _usable_device(name: str) -> torch.device:
+    try:
+        return torch.zeros(1, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        reason = str(error).splitlines()[0]
+        raise InputError(f"The device {name!r} cannot be used: {reason}") from None
