@@ -1,0 +1,29 @@
+"""A story's storyline: one RAKE keyword for each sentence, in order, none repeated."""
+
+from collections.abc import Sequence
+
+from textseg_core.text.rake import candidate_phrases, word_scores
+from textseg_core.text.stopwords import STOPWORDS
+
+# These fit any plot, so they tell the writer nothing.
+_FILLERS = """
+go goes going went get gets getting got make makes made take takes took want wants wanted decide
+decides decided begin began start started try tried came put said able named day time lot finally
+suddenly eventually unfortunately luckily later recently today yesterday last next first two new
+"""
+NOT_KEYWORDS = STOPWORDS | frozenset(_FILLERS.split())
+
+
+def extract_storyline(sentences: Sequence[Sequence[str]]) -> list[str] | None:
+    """None if some sentence has no word that an earlier one has not used."""
+    phrases = [candidate_phrases(sentence, NOT_KEYWORDS) for sentence in sentences]
+    scores = word_scores([phrase for sentence in phrases for phrase in sentence])
+    storyline: list[str] = []
+    for sentence in sentences:
+        used = {keyword.lower() for keyword in storyline}
+        # Reversed, so that a tie goes to the later word: in English, the head of its phrase.
+        words = [w for w in reversed(sentence) if w[0].isalpha() and w.lower() not in used]
+        if not words:
+            return None
+        storyline.append(max(words, key=lambda w: (w in scores, w.islower(), scores.get(w, 0))))
+    return storyline
