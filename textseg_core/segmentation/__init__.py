@@ -1,0 +1,1 @@
+"""Topic segmentation as sentence labelling (Koshorek et al. 2018)."""

@@ -1,0 +1,88 @@
+"""Segmentation corpora, read by the protocol of Koshorek et al. 2018."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+import msgspec
+
+from textseg_core.splits import read_split
+
+LEAD_LEVEL, TOP_LEVEL = 1, 2
+_LIST_LINE = "***LIST***."
+_PLACEHOLDER = re.compile(r"\*\*\*(?:LIST|formula|codice)\*\*\*")
+
+
+class Section(msgspec.Struct, frozen=True):
+    sentences: list[str]
+    heading: str = ""
+    level: int = TOP_LEVEL
+    paragraph_starts: list[int] = []
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True):
+    id: str = ""
+    title: str = ""
+    sections: list[Section]
+
+
+class Ends(IntEnum):
+    """The largest unit that a sentence closes."""
+
+    SENTENCE = 0
+    PARAGRAPH = 1
+    SUBSECTION = 2
+    SECTION = 3
+
+
+@dataclass(frozen=True)
+class LabelledDocument:
+    sentences: list[str]
+    ends: list[Ends]
+    headings: list[str]  # of each sentence's top-level section; a training target, never an input
+    has_paragraphs: bool
+
+    @property
+    def boundaries(self) -> list[bool]:
+        """One for each gap between sentences."""
+        return [end == Ends.SECTION for end in self.ends[:-1]]
+
+    @property
+    def paragraph_ends(self) -> list[bool]:
+        return [self.has_paragraphs and end >= Ends.PARAGRAPH for end in self.ends]
+
+
+def read_documents(path: Path, split: str) -> Iterator[LabelledDocument]:
+    documents = map(label, read_split(path, split, Record))
+    return (document for document in documents if len(document.sentences) > 1)
+
+
+def label(record: Record) -> LabelledDocument:
+    """Drop the lead and placeholders, and fold subsections into their parents."""
+    sentences: list[str] = []
+    ends: list[Ends] = []
+    headings: list[str] = []
+
+    def close(unit: Ends) -> None:
+        if ends:
+            ends[-1] = max(ends[-1], unit)
+
+    heading = ""
+    for section in record.sections:
+        if section.level == LEAD_LEVEL:
+            continue
+        if section.level == TOP_LEVEL:
+            heading = section.heading
+        close(Ends.SECTION if section.level == TOP_LEVEL else Ends.SUBSECTION)
+        for index, sentence in enumerate(section.sentences):
+            if index in section.paragraph_starts:
+                close(Ends.PARAGRAPH)
+            if sentence.strip() != _LIST_LINE:
+                sentences.append(_PLACEHOLDER.sub("", sentence))
+                ends.append(Ends.SENTENCE)
+                headings.append(heading)
+    close(Ends.SECTION)
+    has_paragraphs = any(section.paragraph_starts for section in record.sections)
+    return LabelledDocument(sentences, ends, headings, has_paragraphs)

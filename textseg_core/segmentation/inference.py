@@ -1,0 +1,49 @@
+"""Boundary probabilities for documents of any length, in linear time and bounded memory."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from textseg_core.segmentation.inputs import Encoder, Passage
+from textseg_core.segmentation.network import HierarchicalSegmenter
+
+_BATCH_SENTENCES = 3_200
+
+
+class _Window(NamedTuple):
+    document: int
+    start: int  # the network reads start:stop
+    stop: int
+    kept: slice  # and these sentences take their probability from it
+
+
+@torch.inference_mode()
+def predict(
+    network: HierarchicalSegmenter, encoder: Encoder, passages: Sequence[Passage], window: int
+) -> list[NDArray[np.float64]]:
+    """For each sentence, the chance that a segment ends after it: 1 for a document's last."""
+    results = [np.ones(len(passage)) for passage in passages]
+    windows = [w for i, passage in enumerate(passages) for w in _windows(i, len(passage), window)]
+    windows.sort(key=lambda w: w.start - w.stop)
+    while windows:
+        count = max(1, _BATCH_SENTENCES // (windows[0].stop - windows[0].start))
+        group, windows = windows[:count], windows[count:]
+        pieces = [passages[w.document][w.start : w.stop] for w in group]
+        logits, _ = network(encoder.collate(pieces, network.vectors.device))
+        for w, row in zip(group, logits.sigmoid().cpu().split([*map(len, pieces)]), strict=True):
+            results[w.document][w.kept] = row[w.kept.start - w.start : w.kept.stop - w.start].numpy()
+    return results
+
+
+def _windows(document: int, length: int, size: int) -> Iterator[_Window]:
+    """Overlapping windows, so that every gap is read with context on both sides."""
+    margin, done = size // 8, 0
+    while done < length - 1:
+        start = max(0, min(done - margin, length - size))
+        stop = min(start + size, length)
+        kept = slice(done, length - 1 if stop == length else stop - margin)
+        yield _Window(document, start, stop, kept)
+        done = kept.stop

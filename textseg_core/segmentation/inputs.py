@@ -1,0 +1,80 @@
+"""Sentences to word ids, and documents to the batches that the network reads."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from textseg_core.segmentation.cohesion import gap_features
+from textseg_core.text.vocabulary import PAD, UNK, Vocabulary
+from textseg_core.text.words import words
+
+MAX_SENTENCE_WORDS = 100
+_HASH_BUCKETS = 2**24
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of N sentences with W words in all."""
+
+    ids: NDArray[np.int32]  # [W]; an unknown word's is a hash past the vocabulary's end
+    lengths: NDArray[np.int64]  # [N], each at least 1
+    paragraph_ends: NDArray[np.bool_]  # [N], all False where the text shows none
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, span: slice) -> "Passage":
+        first = self.lengths[: span.start].sum()
+        lengths = self.lengths[span]
+        return Passage(self.ids[first : first + lengths.sum()], lengths, self.paragraph_ends[span])
+
+
+class Batch(NamedTuple):
+    """B documents with N sentences and W words in all, laid end to end."""
+
+    ids: Tensor  # [W]
+    weights: Tensor  # [W], near 0 for the commonest words
+    lengths: Tensor  # [N]
+    features: Tensor  # [N, cohesion.FEATURES]
+    sizes: Tensor  # [B], sentences in each document
+
+
+class Encoder:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._stems = np.array([self._stem_id(word) for word in vocabulary.words], dtype=np.int32)
+
+    def encode(self, sentences: Sequence[str], paragraph_ends: Sequence[bool]) -> Passage:
+        known = self.vocabulary.ids.get
+        rows = [
+            [known(word) or self._stem_id(word) for word in words(sentence)[:MAX_SENTENCE_WORDS]]
+            or [PAD]
+            for sentence in sentences
+        ]
+        ids = np.array([word for row in rows for word in row], dtype=np.int32)
+        lengths = np.array([len(row) for row in rows], dtype=np.int64)
+        return Passage(ids, lengths, np.array(paragraph_ends, dtype=np.bool_))
+
+    def collate(self, passages: Sequence[Passage], device: torch.device) -> Batch:
+        columns = []
+        for passage in passages:
+            known = passage.ids < len(self.vocabulary)
+            ids = np.where(known, passage.ids, UNK).astype(np.int64)
+            stems = np.where(known, self._stems[ids], passage.ids)
+            # Smooth inverse frequency (Arora et al. 2017). By Zipf's law, rank stands for frequency.
+            weights = (passage.ids / (passage.ids + 150)).astype(np.float32)
+            features = gap_features(stems, weights, passage.lengths, passage.paragraph_ends)
+            columns.append((ids, weights, passage.lengths, features, np.array([len(passage)])))
+        arrays = map(np.concatenate, zip(*columns, strict=True))
+        return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
+
+    def _stem_id(self, word: str) -> int:
+        """Crude, but it lets "trains" echo "train", and an unknown word echo itself."""
+        stem = word.removesuffix("s")[:6]
+        return len(self.vocabulary) + zlib.crc32(stem.encode()) % _HASH_BUCKETS

@@ -1,0 +1,51 @@
+"""Pk (Beeferman et al. 1999), WindowDiff (Pevzner and Hearst 2002) and F1, as percentages.
+
+A document's boundaries are one flag for each gap between its sentences. All scores pool the
+probes or gaps of all documents.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from textseg_core.cards import Scores
+
+
+def window_size(gold: ArrayLike) -> int:
+    """Half the mean gold segment length, halves rounded up, at least 2."""
+    sentences, segments = np.size(gold) + 1, int(np.count_nonzero(gold)) + 1
+    return max(2, (sentences + segments) // (2 * segments))
+
+
+def score(gold: Sequence[ArrayLike], predicted: Sequence[ArrayLike]) -> Scores:
+    probes = pk_errors = window_errors = hits = cuts = 0
+    for truth, guess in zip(gold, predicted, strict=True):
+        k = window_size(truth)
+        in_truth, in_guess = _cuts_in_windows(truth, k), _cuts_in_windows(guess, k)
+        probes += len(in_truth)
+        pk_errors += int(np.count_nonzero((in_truth > 0) != (in_guess > 0)))
+        window_errors += int(np.count_nonzero(in_truth != in_guess))
+        hits += int(np.count_nonzero(np.logical_and(truth, guess)))
+        cuts += int(np.count_nonzero(truth) + np.count_nonzero(guess))
+    return {
+        "pk": 100 * pk_errors / max(1, probes),
+        "windowdiff": 100 * window_errors / max(1, probes),
+        "f1": 100 * 2 * hits / max(1, cuts),
+    }
+
+
+def best_threshold(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> float:
+    """The threshold with the least Pk; between equals, the best F1."""
+
+    def rank(threshold: float) -> tuple[float, float]:
+        scores = score(gold, [np.asarray(gaps) >= threshold for gaps in probabilities])
+        return scores["pk"], -scores["f1"]
+
+    return min((step / 100 for step in range(5, 96)), key=rank)
+
+
+def _cuts_in_windows(boundaries: ArrayLike, k: int) -> NDArray[np.int64]:
+    """The number of cuts between sentence i and sentence i + k, for every i."""
+    segment_of = np.concatenate([[0], np.cumsum(boundaries, dtype=np.int64)])
+    return segment_of[k:] - segment_of[:-k]

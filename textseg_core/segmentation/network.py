@@ -1,0 +1,108 @@
+"""The hierarchical segmenter of Koshorek et al. 2018.
+
+B documents of up to T sentences; N sentences and W words in the whole batch.
+"""
+
+from typing import Annotated, Literal
+
+import msgspec
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from textseg_core.nn.recurrent import BiRNN, Cell
+from textseg_core.schema import Positive, Settings, Share
+from textseg_core.segmentation import cohesion
+from textseg_core.segmentation.inputs import Batch
+from textseg_core.segmentation.parts import (
+    HEADS,
+    BagEncoder,
+    Pooling,
+    RecurrentEncoder,
+    pool,
+    regroup,
+)
+
+OPENING_WORDS = 3
+SIDE_BOUNDARIES = 2  # paragraph and subsection ends
+
+
+class SegmenterSettings(Settings, frozen=True):
+    vocabulary_size: Positive = 50_000
+    vector_size: Positive = 128
+    sentence_encoder: Literal["bag"] | Cell = "bag"
+    sentence_size: Positive = 128
+    sentence_layers: Positive = 2  # recurrent encoders only
+    learnt_words: Positive = 6_000  # the bag encoder only
+    pooling: Pooling = "max"
+    cues: bool = True  # False gives the paper's model, which reads the pooled vector alone
+    document_encoder: Cell = "lstm"
+    document_size: Positive = 128
+    document_layers: Positive = 2
+    head: Literal["linear", "gap"] = "gap"
+    heading_words: Positive = 200
+    dropout: Share = 0.15
+    window: Annotated[int, msgspec.Meta(ge=8)] = 400  # sentences read at once
+    threshold: Share = 0.5  # set by validation
+
+
+class Cues(nn.Module):
+    """Adds to a sentence's vector its opening words, its topic and its ties to its neighbours."""
+
+    def __init__(self, settings: SegmenterSettings, word_size: int) -> None:
+        super().__init__()
+        self.output_size = 3 * settings.document_size // 2
+        content_size = (1 + OPENING_WORDS) * word_size + settings.vector_size
+        self.content = nn.Linear(content_size, self.output_size)
+        self.ties = nn.Linear(cohesion.FEATURES + cohesion.SIMILARITIES, self.output_size)
+        self.norm = nn.LayerNorm(self.output_size)
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def forward(self, pooled: Tensor, words: Tensor, batch: Batch, vectors: Tensor) -> Tensor:
+        starts = batch.lengths.cumsum(0) - batch.lengths  # [N]
+        places = torch.arange(OPENING_WORDS, device=starts.device)
+        openings = starts[:, None] + places.minimum(batch.lengths[:, None] - 1)  # [N, 3]
+        sums = F.embedding_bag(batch.ids, vectors, starts, mode="sum", per_sample_weights=batch.weights)
+        topics = F.normalize(sums, dim=-1)  # [N, E]
+
+        padded, mask = regroup(topics, batch.sizes)
+        ties = torch.cat([batch.features, cohesion.window_similarities(padded, mask)[mask]], dim=-1)
+        scaled = topics * topics.size(1) ** 0.5
+        content = torch.cat([pooled, F.embedding(openings, words).flatten(1), scaled], dim=-1)
+        return F.gelu(self.norm(self.content(self.dropout(content)) + self.ties(ties)))
+
+
+class HierarchicalSegmenter(nn.Module):
+    vectors: Tensor  # [V, E], frozen word2vec
+
+    def __init__(self, settings: SegmenterSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.register_buffer("vectors", torch.zeros(vocabulary_size, settings.vector_size))
+        sizes = settings.vector_size, settings.sentence_size
+        self.sentence_encoder = (
+            BagEncoder(*sizes, settings.learnt_words)
+            if settings.sentence_encoder == "bag"
+            else RecurrentEncoder(settings.sentence_encoder, *sizes, settings.sentence_layers)
+        )
+        self.pooling = settings.pooling
+        self.cues = Cues(settings, self.sentence_encoder.output_size) if settings.cues else None
+        self.document_encoder = BiRNN(
+            settings.document_encoder,
+            (self.cues or self.sentence_encoder).output_size,
+            settings.document_size,
+            settings.document_layers,
+            settings.dropout,
+        )
+        size = self.document_encoder.output_size
+        self.head = HEADS[settings.head](size)
+        self.side_head = nn.Linear(size, SIDE_BOUNDARIES + settings.heading_words)
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Each sentence's boundary logit [N], and its state [N, H] for the side losses."""
+        words = self.sentence_encoder(batch.ids, batch.lengths, self.vectors)  # [W, S]
+        sentences = pool(words, batch.lengths, self.pooling)  # [N, S]
+        if self.cues:
+            sentences = self.cues(sentences, words, batch, self.vectors)
+        documents, mask = regroup(sentences, batch.sizes)  # [B, T, S], [B, T]
+        states = self.document_encoder(documents, mask) * mask[..., None]  # [B, T, H]
+        return self.head(states)[mask], states[mask]

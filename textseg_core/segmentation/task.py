@@ -1,0 +1,165 @@
+"""Trains the hierarchical segmenter."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+import torch
+from msgspec.structs import replace
+from safetensors.torch import load_file, save
+from torch import Tensor
+from torch.nn import functional as F
+
+from textseg_core.cards import Scores
+from textseg_core.checkpoints import write_atomically
+from textseg_core.errors import InputError
+from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
+from textseg_core.segmentation import metrics
+from textseg_core.segmentation.corpus import Ends, LabelledDocument, read_documents
+from textseg_core.segmentation.examples import (
+    Example,
+    as_word_windows,
+    crop,
+    join_excerpts,
+    vary_paragraphs,
+)
+from textseg_core.segmentation.inference import predict
+from textseg_core.segmentation.inputs import Encoder
+from textseg_core.segmentation.network import (
+    SIDE_BOUNDARIES,
+    HierarchicalSegmenter,
+    SegmenterSettings,
+)
+from textseg_core.segmentation.word_vectors import train_word_vectors
+from textseg_core.text.stopwords import STOPWORDS
+from textseg_core.text.vocabulary import PAD, Vocabulary
+from textseg_core.text.words import words
+from textseg_core.training.task import Setup, sort_by_length
+
+
+class Objective(Settings, frozen=True):
+    dev: list[str] = []  # the corpora that pick the checkpoint and threshold; by default all
+    word2vec_epochs: Positive = 4
+    side_boundary_weight: NonNegative = 0.4
+    heading_weight: NonNegative = 0.05
+    paragraphs_shown: Share = 0.35
+    joined_share: Share = 0.2
+    windowed_share: Share = 0.05
+
+
+class SegmentationTask:
+    monitor = "pk"
+
+    def __init__(self, setup: Setup) -> None:
+        config, start = setup.config, setup.start
+        self.device = setup.device
+        self.objective = parse(config.objective, Objective, "[objective]")
+        self.settings = (
+            start.settings(SegmenterSettings)
+            if start
+            else parse(config.model, SegmenterSettings, "[model]")
+        )
+        deciding = [path for path in setup.corpora if path.name in self.objective.dev]
+        train = [doc for path in setup.corpora for doc in read_documents(path, "train")]
+        self.dev = [doc for path in deciding or setup.corpora for doc in read_documents(path, "dev")]
+        if not (train and self.dev):
+            raise InputError("Both train and dev need a document of two sentences or more.")
+
+        self.vocabulary = start.vocabulary() if start else self._count_words(train)
+        self.encoder = Encoder(self.vocabulary)
+        self.train = self._encode(train)
+        self.network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
+        if not start:
+            self.network.vectors = self._word_vectors(setup)
+
+    def batches(self, size: int, random: Random) -> list[list[Example]]:
+        objective, joined = self.objective, round(len(self.train) * self.objective.joined_share)
+        examples = []
+        for example in [*self.train, *(join_excerpts(self.train, random) for _ in range(joined))]:
+            if random.random() < objective.windowed_share:
+                varied = as_word_windows(example, random)
+            else:
+                varied = vary_paragraphs(example, objective.paragraphs_shown, random)
+            examples += [piece for piece in crop(varied, self.settings.window) if len(piece) > 1]
+        # Each batch has the sentences of `size` mean documents, so that all sentences count alike.
+        quota = size * sum(map(len, examples)) / len(examples)
+        batches: list[list[Example]] = [[]]
+        for example in sort_by_length(examples, random):
+            if len(batches[-1]) * len(example) >= quota:
+                batches.append([])
+            batches[-1].append(example)
+        random.shuffle(batches)
+        return batches
+
+    def loss(self, batch: Sequence[Example]) -> Tensor:
+        inputs = self.encoder.collate([example.passage for example in batch], self.device)
+        logits, states = self.network(inputs)
+        side = self.network.side_head(states)
+        ends = torch.from_numpy(np.concatenate([e.ends for e in batch])).to(self.device)
+        headings = torch.from_numpy(np.concatenate([e.headings for e in batch])).to(self.device)
+        gaps = torch.ones_like(ends, dtype=torch.bool).index_fill(0, inputs.sizes.cumsum(0) - 1, False)
+
+        def closes(unit: Ends, logits: Tensor) -> Tensor:
+            return F.binary_cross_entropy_with_logits(logits[gaps], (ends[gaps] >= unit).float())
+
+        smaller = closes(Ends.PARAGRAPH, side[:, 0]) + closes(Ends.SUBSECTION, side[:, 1])
+        heading = F.cross_entropy(side[:, SIDE_BOUNDARIES:], headings, reduction="none")
+        return (
+            closes(Ends.SECTION, logits)
+            + self.objective.side_boundary_weight * smaller
+            + self.objective.heading_weight * (heading * (headings != PAD)).mean()
+        )
+
+    def validate(self) -> Scores:
+        """Scores without paragraph marks, at the threshold with the least Pk."""
+        passages = [self.encoder.encode(d.sentences, [False] * len(d.sentences)) for d in self.dev]
+        gaps = [p[:-1] for p in predict(self.network, self.encoder, passages, self.settings.window)]
+        gold = [np.array(document.boundaries) for document in self.dev]
+        threshold = metrics.best_threshold(gold, gaps)
+        self.settings = replace(self.settings, threshold=threshold)
+        truth, chance = np.concatenate(gold), np.concatenate(gaps)
+        return {
+            "dev_loss": float(-np.log(np.where(truth, chance, 1 - chance) + 1e-9).mean()),
+            **metrics.score(gold, [probabilities >= threshold for probabilities in gaps]),
+            "threshold": threshold,
+        }
+
+    def _count_words(self, documents: Sequence[LabelledDocument]) -> Vocabulary:
+        counts: Counter[str] = Counter()
+        for document in documents:
+            counts.update(words(" ".join(document.sentences)))
+        return Vocabulary.from_counts(counts, self.settings.vocabulary_size)
+
+    def _encode(self, documents: Sequence[LabelledDocument]) -> list[Example]:
+        """A heading's class is the commonest of its content words."""
+        headings = Counter(heading for doc in documents for heading in dict.fromkeys(doc.headings))
+        counts: Counter[str] = Counter()
+        for heading, count in headings.items():
+            counts.update({word: count for word in words(heading) if word not in STOPWORDS})
+        known = Vocabulary.from_counts(counts, self.settings.heading_words).ids
+        class_of = {
+            heading: min((known[word] for word in words(heading) if word in known), default=PAD)
+            for heading in headings
+        }
+        return [
+            Example(
+                self.encoder.encode(document.sentences, document.paragraph_ends),
+                np.array(document.ends),
+                np.array([class_of[heading] for heading in document.headings]),
+            )
+            for document in documents
+        ]
+
+    def _word_vectors(self, setup: Setup) -> Tensor:
+        cached = setup.cache / "word2vec.safetensors"
+        if not cached.exists():
+            vectors = train_word_vectors(
+                [example.passage for example in self.train],
+                self.vocabulary,
+                self.settings.vector_size,
+                self.objective.word2vec_epochs,
+                setup.config.training.seed,
+            )
+            write_atomically(cached, save({"vectors": vectors}))
+        return load_file(cached)["vectors"]
