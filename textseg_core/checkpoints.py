@@ -45,7 +45,7 @@ class Checkpoint:
     def open(cls, model: str | Path, task: str | None = None) -> "Checkpoint":
         """Open a shipped model by name, or any checkpoint by its folder."""
         folder = PRETRAINED / model if model in shipped_names() else Path(model)
-        if not os.path.isfile(folder / CONFIG):
+        if not os.path.isfile(folder / CONFIG):  # noqa: PTH113 (Path raises on too long a name)
             offered = [name for name in shipped_names() if task in (None, cls.open(name).task)]
             raise CheckpointError(
                 f"Unknown model {str(model)!r}. Choose {', '.join(offered)}, "
@@ -133,9 +133,10 @@ def _pretty_json(value: msgspec.Struct) -> bytes:
 
 @contextmanager
 def _reading(folder: Path, name: str, *faults: type[Exception]) -> Iterator[Path]:
+    damage = (OSError, ValueError, msgspec.DecodeError, *faults)
     try:
         yield folder / name
-    except (OSError, ValueError, msgspec.DecodeError, *faults) as error:
+    except damage as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise CheckpointError(
             f"The checkpoint {folder.name!r} is damaged: {name}: {cause}. "

@@ -17,8 +17,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A misspelt key is an error, never a silent default."""
 
 
-def parse(value: object, schema: type[T], source: str) -> T:
+def parse(value: object, schema: type[T], source: str, *, from_strings: bool = False) -> T:
     try:
-        return msgspec.convert(value, schema)
+        return msgspec.convert(value, schema, strict=not from_strings)
     except msgspec.ValidationError as error:
         raise InputError(f"{source}: {error}") from None

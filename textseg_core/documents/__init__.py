@@ -1,0 +1,1 @@
+"""Bytes to `Document`: text, blocks and sentences with exact offsets."""

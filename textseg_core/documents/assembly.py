@@ -1,0 +1,112 @@
+"""From a reader's blocks to a `Document` with sentences."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from textseg_core.documents import limits
+from textseg_core.documents.document import Block, Cue, Document, Kind, Span
+from textseg_core.documents.lines import ends_sentence, split_paragraphs
+from textseg_core.documents.sentences import WINDOW_WORDS, sentence_starts, word_windows
+
+_HEADING_WORDS = 10
+
+
+@dataclass
+class Outline:
+    """What a reader finds. A block runs from its start to the next one's."""
+
+    text: str
+    blocks: list[tuple[int, Kind, bool]]  # start, kind, attached
+    warnings: list[str] = field(default_factory=list)
+    page_starts: list[int] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)
+    guess_headings: bool = False  # for formats that cannot mark one
+
+    @classmethod
+    def join(cls, pieces: Sequence[tuple[str, Kind, bool]], warnings: Iterable[str]) -> "Outline":
+        """For formats whose text is extracted: a blank line between blocks, none within a list."""
+        text: list[str] = []
+        blocks, offset = [], 0
+        for piece, kind, attached in pieces:
+            gap = "" if not text else "\n" if attached else "\n\n"
+            text += [gap, piece]
+            blocks.append((offset + len(gap), kind, attached))
+            offset += len(gap) + len(piece)
+        return cls("".join(text), blocks, list(warnings))
+
+
+def assemble(outline: Outline, name: str = "") -> Document:
+    text = outline.text
+    limits.check_text(text)
+    if not text.strip():
+        return Document(text, name=name, warnings=tuple(outline.warnings))
+
+    found = outline.blocks or [(0, "paragraph", False)]
+    edges = [0, *(start for start, _, _ in found[1:]), len(text)]
+    parts: list[tuple[list[int], Kind, bool]] = []
+    for (start, end), (_, kind, attached) in zip(pairwise(edges), found, strict=True):
+        for starts in _split(text[start:end], kind):
+            parts.append(([start + offset for offset in starts], kind, attached))
+
+    blocks: list[Block] = []
+    spans: list[Span] = []
+    windowed = False
+    ends = [*(starts[0] for starts, _, _ in parts[1:]), len(text)]
+    for (starts, kind, attached), end in zip(parts, ends, strict=True):
+        block = Block(starts[0], end, kind, attached)
+        for first, last in pairwise([*starts, end]):
+            windows = word_windows(text[first:last]) if block.is_prose else []
+            windowed = windowed or bool(windows)
+            cuts = [first, *(first + offset for offset in windows), last]
+            spans += [Span(a, b, len(blocks)) for a, b in pairwise(cuts)]
+        blocks.append(block)
+
+    if outline.guess_headings:
+        blocks = _mark_headings(text, blocks)
+    warnings = list(outline.warnings)
+    if windowed:
+        warnings.append(
+            "Some of the text has no sentence punctuation, so windows of about "
+            f"{WINDOW_WORDS} words stand in for sentences there."
+        )
+    pages, cues = tuple(outline.page_starts), tuple(outline.cues)
+    return Document(text, tuple(blocks), tuple(spans), name, tuple(warnings), pages, cues)
+
+
+def from_sentences(sentences: Sequence[str]) -> Document:
+    """One paragraph of exactly these sentences, joined by spaces."""
+    text = " ".join(sentences)
+    limits.check_text(text)
+    if not sentences:
+        return Document(text)
+    starts = [0, *accumulate(len(sentence) + 1 for sentence in sentences[:-1])]
+    spans = tuple(Span(start, end, 0) for start, end in pairwise([*starts, len(text)]))
+    return Document(text, (Block(0, len(text)),), spans)
+
+
+def _split(text: str, kind: Kind) -> list[list[int]]:
+    if kind == "paragraph":
+        return split_paragraphs(text)
+    return [sentence_starts(text) if kind == "item" else [0]]
+
+
+def _mark_headings(text: str, blocks: list[Block]) -> list[Block]:
+    """A heading is a short, capitalised, unpunctuated line on its own above a longer paragraph."""
+    marked = list(blocks)
+    for index, (block, following) in enumerate(pairwise(blocks)):
+        line = text[block.start : block.end].strip()
+        if block.kind != "paragraph" or len(line.split(maxsplit=_HEADING_WORDS)) > _HEADING_WORDS:
+            continue
+        below = text[following.start : following.end].strip()
+        if (
+            len(line.splitlines()) == 1
+            and line.lstrip("0123456789.) ")[:1].isupper()
+            and line[-1].isalnum()
+            and not any(map(ends_sentence, line.lstrip("0123456789.) ").split()[1:]))
+            and following.kind == "paragraph"
+            and len(below) > 2 * len(line)
+            and (ends_sentence(below) or below.endswith(":"))
+        ):
+            marked[index] = Block(block.start, block.end, "heading")
+    return marked

@@ -1,0 +1,32 @@
+"""Bytes to text."""
+
+import re
+
+import charset_normalizer
+
+from textseg_core.errors import InputError
+
+# Unrestricted, the detector misreads short Windows-1252 files.
+_DETECTED = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_BINARY = re.compile(r"[\x00-\x06]")
+
+
+def decode(content: bytes, encoding: str | None) -> str:
+    if encoding:
+        try:
+            text = content.decode(encoding)
+        except UnicodeError as error:
+            raise InputError(
+                f"The file is not {encoding} text ({error}). Check `encoding`."
+            ) from None
+        except (LookupError, ValueError):
+            raise InputError(f"Unknown encoding {encoding!r}. Try utf-8 or gb18030.") from None
+    else:
+        match = charset_normalizer.from_bytes(content, cp_isolation=_DETECTED).best()
+        text = "\0" if match is None else str(match)
+    if _BINARY.search(text):
+        raise InputError(
+            "The file is binary, or is text in something other than UTF-8, UTF-16 or Windows-1252. "
+            "If it is text, give its `encoding`, such as gb18030."
+        )
+    return text.removeprefix("\N{BYTE ORDER MARK}")

@@ -1,0 +1,57 @@
+"""The printed lines of a PDF."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdfium2 as pdfium
+
+from textseg_core.documents import limits
+from textseg_core.documents.assembly import Outline
+from textseg_core.documents.reflow import Line, reflow
+from textseg_core.errors import InputError
+
+_PDFIUM = threading.Lock()  # it is not thread-safe, even across documents
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+
+
+def read_pdf(content: bytes) -> Outline:
+    # PDFium would repair a truncated file and give part of its text as if it were all.
+    if b"%%EOF" not in content.rstrip(b"\0")[-4096:]:
+        raise InputError("The PDF is truncated: its end is missing. Download or save it again.")
+    try:
+        with _PDFIUM, closing(pdfium.PdfDocument(content)) as document:
+            limits.check(len(document), limits.MAX_PAGES, "pages")
+            pages, characters = [], 0
+            for page in document:
+                with closing(page), closing(page.get_textpage()) as text_page:
+                    characters += text_page.count_chars()
+                    limits.check(characters, limits.MAX_CHARACTERS, "characters")
+                    pages.append(list(_lines(text_page)))
+    except pdfium.PdfiumError as error:
+        if error.err_code in _LOCKED:
+            raise InputError("The PDF is encrypted. Save a copy without a password.") from None
+        raise InputError(f"The PDF is damaged. Save it again. {error}") from None
+    if not any(pages):
+        raise InputError(
+            "The PDF has no text layer: its pages are pictures. Run OCR on it first, "
+            "for example with ocrmypdf."
+        )
+    return reflow(pages)
+
+
+def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
+    """In the order they are drawn, which is the reading order for nearly every producer."""
+    text = page.get_text_range()
+    units = done = 0  # PDFium counts UTF-16 units
+    for match in _LINE.finditer(text):
+        boxes = []
+        for offset in (match.start(), match.end() - 1):
+            units += len(text[done:offset].encode("utf-16-le")) // 2
+            done = offset
+            index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page, units)
+            boxes.append(page.get_charbox(max(0, index), loose=True))
+        (left, low, _, high), (_, last_low, right, last_high) = boxes
+        yield Line(match[0], left, right, low, last_low, min(high - low, last_high - last_low))

@@ -1,0 +1,142 @@
+"""From printed lines to headings and paragraphs, without running heads and page numbers."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from textseg_core.documents.assembly import Outline
+from textseg_core.documents.document import Kind
+from textseg_core.documents.lines import ends_sentence
+
+_PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]*(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–— ]*")
+_DIGITS = re.compile(r"\d+")
+_BULLET = re.compile(r"[•◦▪‣●■\uf0b7]")
+# PDFium joins a word that a line end divides, and leaves this mark in place of the hyphen.
+_DIVIDED_WORD = re.compile(r"\b(\w+)[\x02\ufffe](\w+)|[\x02\ufffe]")
+_COMPOUND = re.compile(r"\b\w+-\w+")
+_NEARBY_PAGES = 4
+_HEADING_SIZE = 1.15  # times the body's
+_HEADING_WORDS = 25
+
+
+class Line(NamedTuple):
+    """Positions are in points, upwards. A line with a divided word ends lower than it starts."""
+
+    text: str
+    left: float
+    right: float
+    start_y: float
+    end_y: float
+    size: float
+
+
+def reflow(pages: list[list[Line]]) -> Outline:
+    furniture = _furniture(pages)
+    body = [[line for line in page if (n, line) not in furniture] for n, page in enumerate(pages)]
+    if not any(body):
+        body, furniture = pages, set()
+    lines = [line for page in body for line in page]
+    size = median(line.size for line in lines)
+    steps = [a.end_y - b.start_y for a, b in pairwise(lines) if a.end_y - b.start_y > size / 2]
+    pitch = sorted(steps)[len(steps) // 4] if steps else size
+    compounds = {word.lower() for line in lines for word in _COMPOUND.findall(line.text)}
+
+    paragraphs: list[list[tuple[int, Line]]] = []
+    for number, page in enumerate(body):
+        for line in page:
+            if not paragraphs or _opens_paragraph([p for _, p in paragraphs[-1][-2:]], line, pitch):
+                paragraphs.append([])
+            paragraphs[-1].append((number, line))
+
+    pieces: list[tuple[str, Kind, bool]] = []
+    printed = [[_mend(line.text, compounds) for _, line in paragraph] for paragraph in paragraphs]
+    for paragraph, texts in zip(paragraphs, printed, strict=True):
+        texts[:-1] = [_run_on(text, after, compounds) for text, after in pairwise(texts)]
+        text = "".join(texts)
+        kind = _kind(text, paragraph[0][1].size / (size or 1))
+        pieces.append((text, kind, kind == "item" and bool(pieces) and pieces[-1][1] == "item"))
+
+    outline = Outline.join(pieces, _warnings(pages, furniture))
+    outline.guess_headings = all(kind != "heading" for _, kind, _ in pieces)
+    for (offset, _, _), paragraph, texts in zip(outline.blocks, paragraphs, printed, strict=True):
+        for (number, _), text in zip(paragraph, texts, strict=True):
+            outline.page_starts += [offset] * (number + 1 - len(outline.page_starts))
+            offset += len(text)
+    return outline
+
+
+def _furniture(pages: list[list[Line]]) -> set[tuple[int, Line]]:
+    """Top and bottom lines that are a bare number, or recur in that place on pages nearby."""
+    by_height = [sorted(page, key=lambda line: line.start_y) for page in pages]
+    margins = [
+        {
+            line: (_DIGITS.sub("0", line.text), round(line.start_y / 4))
+            for line in page[:2] + page[-2:]
+        }
+        for page in by_height
+    ]
+    found = set()
+    for number, margin in enumerate(margins):
+        nearby = margins[max(0, number - _NEARBY_PAGES) : number + _NEARBY_PAGES + 1]
+        uses = Counter(key for other in nearby for key in set(other.values()))
+        for line, key in margin.items():
+            outermost = line in (by_height[number][0], by_height[number][-1])
+            recurs = uses[key] >= (2 if len(pages) == 2 else 3)
+            if recurs or (outermost and _PAGE_NUMBER.fullmatch(line.text.lower())):
+                found.add((number, line))
+    return found
+
+
+def _opens_paragraph(above: list[Line], line: Line, pitch: float) -> bool:
+    previous = above[-1]
+    step = previous.end_y - line.start_y
+    small, large = sorted((previous.size, line.size))
+    if _BULLET.match(line.text):
+        return True
+    if line.text[0].islower():
+        return False
+    if large > _HEADING_SIZE * small or step > 1.35 * max(pitch, small):
+        return True
+    # At the top of a column, the line says nothing of the column before.
+    neighbours = [*above, line] if step > 0 else above
+    short = previous.right < max(other.right for other in neighbours) - 6 * previous.size
+    indented = step > 0 and line.left > previous.left + line.size / 2 and len(above) > 1
+    return ends_sentence(previous.text) and (short or indented)
+
+
+def _kind(text: str, relative_size: float) -> Kind:
+    if relative_size >= _HEADING_SIZE and len(text.split()) <= _HEADING_WORDS:
+        return "heading"
+    return "item" if _BULLET.match(text) else "paragraph"
+
+
+def _mend(text: str, compounds: set[str]) -> str:
+    return _DIVIDED_WORD.sub(
+        lambda m: m[1] + _joint(m[1], m[2], compounds) + m[2] if m[1] else "-", text
+    )
+
+
+def _run_on(text: str, following: str, compounds: set[str]) -> str:
+    """A line as it reads when the next follows at once, even from another page or column."""
+    if not (text.endswith("-") and text[-2:-1].isalpha()):
+        return text + " "
+    before, after = text[:-1].split()[-1], following.split()[0].rstrip(".,;:")
+    return text[:-1] + _joint(before, after, compounds)
+
+
+def _joint(before: str, after: str, compounds: set[str]) -> str:
+    """The hyphen stays if the document writes the word with one elsewhere."""
+    return "-" if f"{before}-{after}".lower() in compounds or not after[:1].islower() else ""
+
+
+def _warnings(pages: list[list[Line]], furniture: set[tuple[int, Line]]) -> list[str]:
+    warnings = []
+    if furniture:
+        examples = ", ".join(f"“{line.text[:60]}”" for _, line in sorted(furniture)[:3])
+        warnings.append(f"Left out: running heads and page numbers, such as {examples}.")
+    if blank := [str(number) for number, page in enumerate(pages, start=1) if not page]:
+        listed = ", ".join(blank[:10]) + (f" and {len(blank) - 10} more" if blank[10:] else "")
+        warnings.append(f"These pages have no text layer and may need OCR: {listed}.")
+    return warnings

@@ -1,0 +1,73 @@
+"""Where sentences start in one run of prose."""
+
+import re
+from itertools import pairwise
+
+import sentencex
+
+WINDOW_WORDS = 15
+_RUN_ON_WORDS = 50  # so many with no punctuation are not a sentence
+_MOST_WORDS = 200  # and nor are so many with it
+_LONG_QUOTATION = 400
+
+# Every substitution keeps the length, so offsets into the copy are offsets into the text.
+_SPACE_OR_SURROGATE = re.compile(r"[^\S ]|[\ud800-\udfff]")
+_QUOTE_OR_BRACKET = re.compile(r"""["“”«»„「」()\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
+
+_ENDS_IN_OPENER = re.compile(r"""(?:(?<= )["'(\[]|[“‘「])+$""")
+_ENDS_IN_COUNTER = re.compile(r"\b(?:vols?|pp?|ch|chap|sec|eqs?|figs?|art|ca|approx)\. +$", re.I)
+_ONLY_ENUMERATOR = re.compile(r"[\s>*+-]*(?:\d{1,3}\.)*(?:\d{1,3}|[a-zA-Z])[.)] *")
+_CITATIONS = re.compile(r"(?:\[[\d ,;–-]+\] *)+")
+_WORD_CHARACTER = re.compile(r"\w")
+_WORD = re.compile(r"\S+")
+_PAUSE = re.compile(r"[,;:.!?]")
+
+
+def sentence_starts(text: str) -> list[int]:
+    """Offsets in order, the first being 0. A line break counts as a space."""
+    flat = _SPACE_OR_SURROGATE.sub(" ", text)
+    starts = [0]
+    for start, end in pairwise([*_candidates(flat), len(flat)]):
+        if citations := _CITATIONS.match(flat, start, end):
+            start = citations.end()
+        if opener := _ENDS_IN_OPENER.search(flat, max(0, start - 4), start):
+            start = opener.start()
+        if _stands_alone(flat, starts[-1], start, end):
+            starts.append(start)
+    return starts
+
+
+def word_windows(text: str) -> list[int]:
+    """Where to divide a "sentence" that is really unpunctuated speech; for others, nowhere."""
+    count = len(text.split()) if len(text) > 2 * _RUN_ON_WORDS else 0
+    if count <= _RUN_ON_WORDS:
+        return []
+    if count <= min(_MOST_WORDS, _RUN_ON_WORDS * len(_PAUSE.findall(text))):
+        return []
+    starts = [word.start() for word in _WORD.finditer(text)]
+    windows = round(count / WINDOW_WORDS)
+    return [starts[count * index // windows] for index in range(1, windows)]
+
+
+def _candidates(flat: str) -> list[int]:
+    """sentencex keeps a quotation whole, so a long or unclosed one is read again without marks."""
+    starts = []
+    for start, end in pairwise([*_library_starts(flat), len(flat)]):
+        starts.append(start)
+        if end - start > _LONG_QUOTATION:
+            unquoted = _QUOTE_OR_BRACKET.sub(" ", flat[start:end])
+            starts += [start + inner for inner in _library_starts(unquoted)[1:]]
+    return starts
+
+
+def _library_starts(flat: str) -> list[int]:
+    return [span["start_index"] for span in sentencex.get_sentence_boundaries("en", flat)]
+
+
+def _stands_alone(flat: str, previous: int, start: int, end: int) -> bool:
+    return bool(
+        _WORD_CHARACTER.search(flat, previous, start)
+        and _WORD_CHARACTER.search(flat, start, end)
+        and not _ONLY_ENUMERATOR.fullmatch(flat, previous, start)
+        and not (flat[start].isdigit() and _ENDS_IN_COUNTER.search(flat, max(0, start - 12), start))
+    )
