@@ -72,4 +72,8 @@ def _paragraphs(ends: NDArray[np.bool_]) -> list[NDArray[np.float64]]:
     gaps = ends[:-1] & ~ends[:-1].all()
     paragraph_of = np.concatenate([[0], np.cumsum(gaps)])
     size = np.bincount(paragraph_of)[paragraph_of]
-    return [2.0 * np.append(gaps, False), np.log(size) / 2 - 1, np.full(len(ends), 1.0 * gaps.any())]
+    return [
+        2.0 * np.append(gaps, False),
+        np.log(size) / 2 - 1,
+        np.full(len(ends), 1.0 * gaps.any()),
+    ]

@@ -34,7 +34,9 @@ def predict(
         pieces = [passages[w.document][w.start : w.stop] for w in group]
         logits, _ = network(encoder.collate(pieces, network.vectors.device))
         for w, row in zip(group, logits.sigmoid().cpu().split([*map(len, pieces)]), strict=True):
-            results[w.document][w.kept] = row[w.kept.start - w.start : w.kept.stop - w.start].numpy()
+            results[w.document][w.kept] = row[
+                w.kept.start - w.start : w.kept.stop - w.start
+            ].numpy()
     return results
 
 

@@ -67,7 +67,7 @@ class Encoder:
             known = passage.ids < len(self.vocabulary)
             ids = np.where(known, passage.ids, UNK).astype(np.int64)
             stems = np.where(known, self._stems[ids], passage.ids)
-            # Smooth inverse frequency (Arora et al. 2017). By Zipf's law, rank stands for frequency.
+            # Smooth inverse frequency (Arora et al. 2017). Rank stands in for frequency.
             weights = (passage.ids / (passage.ids + 150)).astype(np.float32)
             features = gap_features(stems, weights, passage.lengths, passage.paragraph_ends)
             columns.append((ids, weights, passage.lengths, features, np.array([len(passage)])))

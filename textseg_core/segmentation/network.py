@@ -62,7 +62,9 @@ class Cues(nn.Module):
         starts = batch.lengths.cumsum(0) - batch.lengths  # [N]
         places = torch.arange(OPENING_WORDS, device=starts.device)
         openings = starts[:, None] + places.minimum(batch.lengths[:, None] - 1)  # [N, 3]
-        sums = F.embedding_bag(batch.ids, vectors, starts, mode="sum", per_sample_weights=batch.weights)
+        sums = F.embedding_bag(
+            batch.ids, vectors, starts, mode="sum", per_sample_weights=batch.weights
+        )
         topics = F.normalize(sums, dim=-1)  # [N, E]
 
         padded, mask = regroup(topics, batch.sizes)

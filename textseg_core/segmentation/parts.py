@@ -69,7 +69,9 @@ class GapHead(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.layers = nn.Sequential(nn.Linear(2 * size, size // 2), nn.GELU(), nn.Linear(size // 2, 1))
+        self.layers = nn.Sequential(
+            nn.Linear(2 * size, size // 2), nn.GELU(), nn.Linear(size // 2, 1)
+        )
 
     def forward(self, states: Tensor) -> Tensor:  # [B, T, H] -> [B, T]
         following = F.pad(states[:, 1:], (0, 0, 0, 1))

@@ -39,7 +39,7 @@ from textseg_core.training.task import Setup, sort_by_length
 
 
 class Objective(Settings, frozen=True):
-    dev: list[str] = []  # the corpora that pick the checkpoint and threshold; by default all
+    dev: tuple[str, ...] = ()  # the corpora that pick the checkpoint and threshold; by default all
     word2vec_epochs: Positive = 4
     side_boundary_weight: NonNegative = 0.4
     heading_weight: NonNegative = 0.05
@@ -62,7 +62,9 @@ class SegmentationTask:
         )
         deciding = [path for path in setup.corpora if path.name in self.objective.dev]
         train = [doc for path in setup.corpora for doc in read_documents(path, "train")]
-        self.dev = [doc for path in deciding or setup.corpora for doc in read_documents(path, "dev")]
+        self.dev = [
+            doc for path in deciding or setup.corpora for doc in read_documents(path, "dev")
+        ]
         if not (train and self.dev):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
@@ -98,7 +100,9 @@ class SegmentationTask:
         side = self.network.side_head(states)
         ends = torch.from_numpy(np.concatenate([e.ends for e in batch])).to(self.device)
         headings = torch.from_numpy(np.concatenate([e.headings for e in batch])).to(self.device)
-        gaps = torch.ones_like(ends, dtype=torch.bool).index_fill(0, inputs.sizes.cumsum(0) - 1, False)
+        gaps = torch.ones_like(ends, dtype=torch.bool).index_fill(
+            0, inputs.sizes.cumsum(0) - 1, False
+        )
 
         def closes(unit: Ends, logits: Tensor) -> Tensor:
             return F.binary_cross_entropy_with_logits(logits[gaps], (ends[gaps] >= unit).float())

@@ -1,0 +1,1 @@
+"""`Segmenter` behind the interfaces of retrieval frameworks. Each needs its extra."""

@@ -1,0 +1,51 @@
+"""A segmenter's scores on a corpus, beside the baselines."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from textseg_core.cards import Scores
+from textseg_core.checkpoints import Checkpoint
+from textseg_core.documents.assembly import from_sentences
+from textseg_core.documents.document import Block, Document, Span
+from textseg_core.errors import InputError
+from textseg_core.segmentation.corpus import LabelledDocument, read_documents
+from textseg_core.segmentation.metrics import score
+from textseg_core.segmentation.segmenter import Segmenter
+
+_RANDOM_DRAWS = 5
+
+
+def evaluate(
+    checkpoint: Checkpoint, path: Path, split: str, limit: int | None
+) -> dict[str, Scores]:
+    documents = list(read_documents(path, split))[:limit]
+    if not documents:
+        raise InputError(f"{path} has no document of two sentences or more.")
+    segmenter = Segmenter(checkpoint)
+    gold = [document.boundaries for document in documents]
+
+    def run(inputs: Sequence[Document]) -> Scores:
+        results = (segmenter.segment(document).sentences for document in inputs)
+        return score(gold, [[a.segment != b.segment for a, b in pairwise(r)] for r in results])
+
+    table = {segmenter.name: run([from_sentences(document.sentences) for document in documents])}
+    if any(document.has_paragraphs for document in documents):
+        table[f"{segmenter.name}, with paragraphs"] = run([*map(_with_paragraphs, documents)])
+    table["never cut"] = score(gold, [[False] * len(gaps) for gaps in gold])
+    # Random cuts at the corpus's own rate, as in Koshorek et al.
+    rate, random = np.concatenate(gold).mean(), np.random.default_rng(0)
+    draws = [random.random(len(gaps)) < rate for gaps in gold * _RANDOM_DRAWS]
+    table["random"] = score(gold * _RANDOM_DRAWS, draws)
+    return table
+
+
+def _with_paragraphs(labelled: LabelledDocument) -> Document:
+    flat = from_sentences(labelled.sentences)
+    breaks = labelled.paragraph_ends[:-1]
+    numbers = accumulate(breaks, initial=0)
+    spans = tuple(Span(s.start, s.end, n) for s, n in zip(flat.sentences, numbers, strict=True))
+    edges = [0, *(s.end for s, ends in zip(spans, breaks, strict=False) if ends), len(flat.text)]
+    return Document(flat.text, tuple(Block(*edge) for edge in pairwise(edges)), spans)

@@ -1,0 +1,74 @@
+"""The rules for cutting a scored document."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import NamedTuple, TypedDict
+
+from textseg_core.errors import InputError
+
+Measure = Callable[[str], int]
+
+
+class MoreOptions(TypedDict, total=False):
+    """The keyword-only cutting options; see `CutOptions`."""
+
+    min_tokens: int | None
+    max_tokens: int | None
+    count_tokens: Measure | None
+    headings: bool
+    split_at: Collection[int]
+    join_at: Collection[int]
+
+
+class SizeLimit(NamedTuple):
+    unit: str
+    measure: Measure
+    least: int | None
+    most: int | None
+
+
+@dataclass(frozen=True)
+class CutOptions:
+    """Where rules conflict the earlier wins, and the result carries a warning: the maximum,
+    `split_at` and `join_at`, whole blocks, `n_segments`, the minimum, headings, the threshold.
+    """
+
+    threshold: float | None = None  # by default, the model's
+    n_segments: int | None = None
+    min_chars: int | None = None
+    max_chars: int | None = None
+    min_tokens: int | None = None
+    max_tokens: int | None = None
+    count_tokens: Measure | None = None
+    headings: bool = True  # False leaves the cuts to the model, and compares them with the author's
+    split_at: Collection[int] = ()  # starts of sentences that must begin a segment
+    join_at: Collection[int] = ()  # and of those that must not
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not _within(self.threshold, Real, 0, 1):
+            raise InputError(f"threshold must be a number from 0 to 1, not {self.threshold!r}.")
+        for name in ("n_segments", "min_chars", "max_chars", "min_tokens", "max_tokens"):
+            value, floor = getattr(self, name), 0 if name.startswith("min") else 1
+            if value is not None and not _within(value, Integral, floor, 10**12):
+                raise InputError(f"{name} must be a whole number from {floor} up, not {value!r}.")
+        if (self.min_tokens or self.max_tokens) and not callable(self.count_tokens):
+            raise InputError(
+                "A limit in tokens needs count_tokens: a function from text to a count."
+            )
+        for unit, _, least, most in self.size_limits:
+            if least and most and least > most:
+                raise InputError(f"min_{unit} ({least}) is above max_{unit} ({most}). Change one.")
+        if both := set(self.split_at) & set(self.join_at):
+            raise InputError(f"Offset {min(both)} is in both split_at and join_at. Remove one.")
+
+    @property
+    def size_limits(self) -> list[SizeLimit]:
+        limits = [SizeLimit("chars", len, self.min_chars, self.max_chars)]
+        if self.count_tokens:
+            limits.append(SizeLimit("tokens", self.count_tokens, self.min_tokens, self.max_tokens))
+        return [limit for limit in limits if limit.least or limit.most]
+
+
+def _within(value: float, kind: type, least: float, most: float) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool) and least <= value <= most

@@ -1,0 +1,59 @@
+"""What the model reads of a document, and where its answers belong.
+
+It learnt from running prose, so it is shown no heading, code or table.
+"""
+
+import re
+from collections.abc import Container, Sequence
+from itertools import pairwise
+
+from textseg_core.documents.document import Document
+
+_NOT_WORDS = re.compile(r"\xad(?:\r?\n)?|https?://\S+")
+_DIVIDED_WORD = re.compile(r"\b([^\W\d]+)-[ \t]*(?:\r\n|\r|\n)\s*([^\W\d]+)")
+
+
+class Prose:
+    def __init__(self, document: Document, known_words: Container[str]) -> None:
+        self._document = document
+        self._kept = [
+            index
+            for index, span in enumerate(document.sentences)
+            if document.blocks[span.block].is_prose
+        ]
+        spans = [document.sentences[index] for index in self._kept]
+        self.sentences = [_repair(document.text[s.start : s.end], known_words) for s in spans]
+        # A list reads as one paragraph.
+        breaks = [
+            a.block != b.block and not document.blocks[b.block].attached for a, b in pairwise(spans)
+        ]
+        self.paragraph_ends = [*breaks, True][: len(spans)]
+
+    def place(self, probabilities: Sequence[float]) -> tuple[float, ...]:
+        """One for each of the document's sentences.
+
+        A boundary between two prose sentences lies before the first heading between them, or else
+        after the code and tables that the earlier one introduces.
+        """
+        spans, blocks = self._document.sentences, self._document.blocks
+        placed = [0.0] * len(spans)
+        for (index, following), probability in zip(
+            pairwise(self._kept), probabilities, strict=False
+        ):
+            while index + 1 < following and blocks[spans[index + 1].block].kind != "heading":
+                index += 1
+            placed[index] = round(probability, 6)
+        return (*placed[:-1], 1.0) if placed else ()
+
+
+def _repair(sentence: str, known_words: Container[str]) -> str:
+    """Join "con-/crete" across a line end, but not "well-/known"."""
+    sentence = _NOT_WORDS.sub("", sentence)
+    if "-" not in sentence:
+        return sentence
+    return _DIVIDED_WORD.sub(
+        lambda match: (
+            match[1] + match[2] if (match[1] + match[2]).lower() in known_words else match[0]
+        ),
+        sentence,
+    )
