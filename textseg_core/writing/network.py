@@ -60,8 +60,9 @@ class Words(TiedAdaptiveSoftmax):
         copied = (prediction.copy * matches).sum(-1)[real]
         words = targets[real]
         generated = self.target_log_probs(prediction.features[real], self._known(words)).exp()
-        generated = generated * prediction.generate[real] * (words < self.vocabulary_size)
-        return (generated + copied + 1e-12).log()
+        # An unknown word must be copied if it can be. Otherwise <unk> is the right answer.
+        must_copy = (words >= self.vocabulary_size) & matches.any(-1)[real]
+        return (generated * prediction.generate[real] * ~must_copy + copied + 1e-12).log()
 
     def next_probabilities(self, prediction: Prediction, size: int) -> Tensor:  # [B, size]
         generated = self.log_probs(prediction.features[:, -1]).exp() * prediction.generate[:, -1:]

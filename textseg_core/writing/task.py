@@ -56,7 +56,9 @@ class WritingTask:
         self.device = setup.device
         self.objective = parse(config.objective, Objective, "[objective]")
         self.settings = (
-            start.settings(WriterSettings) if start else parse(config.model, WriterSettings, "[model]")
+            start.settings(WriterSettings)
+            if start
+            else parse(config.model, WriterSettings, "[model]")
         )
         records = read_stories(setup.corpora, "train")
         truecaser, length = learn_case(records), self.settings.sentences
@@ -88,7 +90,9 @@ class WritingTask:
         }
 
     def _weigh(self, planner: Tensor, writer: Tensor, editor: Tensor) -> Tensor:
-        return writer + self.objective.planner_weight * planner + self.objective.editor_weight * editor
+        return (
+            writer + self.objective.planner_weight * planner + self.objective.editor_weight * editor
+        )
 
     def _word_losses(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor]:
         """Negative log-likelihoods of the storylines, the first pass and an editing pass."""
