@@ -27,7 +27,9 @@ class BiRNN(nn.Module):
         self.output_size = 2 * hidden_size
         sizes = [input_size] + [self.output_size] * (layers - 1)
         self.forwards = nn.ModuleList(_CELLS[cell](n, hidden_size, batch_first=True) for n in sizes)
-        self.backwards = nn.ModuleList(_CELLS[cell](n, hidden_size, batch_first=True) for n in sizes)
+        self.backwards = nn.ModuleList(
+            _CELLS[cell](n, hidden_size, batch_first=True) for n in sizes
+        )
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:  # [B, T, I], [B, T] -> [B, T, 2H]

@@ -89,7 +89,9 @@ class Trainer:
     def _train_step(self, batch: object, epochs_done: float) -> None:
         progress, schedule = self.progress, self.schedule
         # Seeding every step lets a resumed run repeat an unbroken one, with no generator state.
-        torch.manual_seed(Random(f"{schedule.seed}/{progress.epoch}/{progress.step}").getrandbits(63))
+        torch.manual_seed(
+            Random(f"{schedule.seed}/{progress.epoch}/{progress.step}").getrandbits(63)
+        )
         done = max(epochs_done / schedule.epochs, self._time_used())
         for group in self.optimizer.param_groups:
             group["lr"] = learning_rate(schedule, done)

@@ -1,0 +1,158 @@
+"""Split documents into topics."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from termcolor import colored
+
+from textseg_core.cli.terminal import printable, report_error, report_warning
+from textseg_core.errors import InputError
+
+if TYPE_CHECKING:
+    from textseg_core import Segmentation
+
+FORMATS = ("text", "markdown", "json", "jsonl", "csv", "chapters", "vtt", "training")
+_ONE_DOCUMENT_A_FILE = ("chapters", "vtt")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="a document, a folder of them, or - for standard input",
+    )
+    add(
+        "--model", default="fast", metavar="M", help="a name or a checkpoint folder (default: fast)"
+    )
+    add("--format", choices=FORMATS, default="text", help="(default: text)")
+    add("--out", type=Path, metavar="DIR", help="write a file for each document, not to the screen")
+    add("--encoding", help="for text that is not UTF-8, UTF-16 or Windows-1252")
+    add("--threshold", type=float, metavar="P", help="cut where the probability is at least this")
+    add("--n-segments", type=int, metavar="N", help="cut into exactly this many")
+    add("--min-chars", type=int, metavar="N", help="the least size of a segment")
+    add("--max-chars", type=int, metavar="N", help="the greatest size of a segment")
+    add("--no-headings", action="store_true", help="ignore headings; compare the cuts with them")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from textseg_core import Segmenter, read_document
+    from textseg_core.segmentation.options import CutOptions
+
+    options: dict[str, Any] = {"headings": not args.no_headings}
+    options |= {
+        name: getattr(args, name) for name in ("threshold", "n_segments", "min_chars", "max_chars")
+    }
+    CutOptions(**options)  # a bad option is one error, not one for each file
+    sources = list(
+        dict.fromkeys(source for name in args.files for source in _expand(name, args.out))
+    )
+    several = len(sources) > 1
+    if several and not args.out and args.format in _ONE_DOCUMENT_A_FILE:
+        raise InputError(f"The {args.format} format holds one document. For several, give --out.")
+    segmenter = Segmenter.load(args.model)
+
+    output = _Folder(args.out, args.format) if args.out else _Screen(args.format, several)
+    failed = 0
+    for source, relative in tqdm(
+        sources, unit="file", disable=None if several else True, leave=False
+    ):
+        try:
+            content = sys.stdin.buffer if source == "-" else source
+            result = segmenter.segment(
+                read_document(content, args.encoding, name=source), **options
+            )
+            if not result.segments:
+                raise InputError("The file is empty: there is no text to segment.")
+            with tqdm.external_write_mode():
+                output.write(result, relative)
+                for warning in result.warnings:
+                    report_warning(f"{source}: {warning}")
+        except InputError as error:
+            failed += 1
+            with tqdm.external_write_mode():
+                report_error(f"{source}: {error}")
+    if failed and several:
+        report_error(f"{failed} of {len(sources)} files could not be segmented.")
+    return 1 if failed else 0
+
+
+def _expand(name: str, out: Path | None) -> Iterator[tuple[str, Path]]:
+    """Each document to read, with the name that its output takes."""
+    from textseg_core.documents.reading import SUFFIXES
+
+    if name == "-" or not Path(name).is_dir():
+        yield name, Path("stdin" if name == "-" else Path(name).name)
+        return
+    files = [
+        path
+        for path in sorted(Path(name).rglob("*"))
+        if path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(name).parts)
+        and not (out and out.resolve() in path.resolve().parents)
+    ]
+    documents = [path for path in files if path.suffix.lower() in SUFFIXES]
+    if not documents:
+        raise InputError(f"{name} holds no document outside --out ({', '.join(SUFFIXES)}).")
+    if len(files) > len(documents):
+        report_warning(f"{name}: {len(files) - len(documents)} files of other types were skipped.")
+    yield from ((str(path), path.relative_to(name)) for path in documents)
+
+
+class _Folder:
+    def __init__(self, folder: Path, format: str) -> None:
+        self.folder, self.format = folder, format
+        self.written: set[Path] = set()
+
+    def write(self, result: "Segmentation", relative: Path) -> None:
+        from textseg_core.segmentation import exports
+
+        # Keeping the source's suffix tells report.pdf from report.md, and spares the source itself.
+        path = self.folder / f"{relative}{exports.FORMATS[self.format].suffix}"
+        if path in self.written:
+            raise InputError(f"Another document has the same name and was written to {path}.")
+        content = exports.export_bytes(result, self.format)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        self.written.add(path)
+
+
+class _Screen:
+    def __init__(self, format: str, several: bool) -> None:
+        self.format, self.several = format, several
+        self.started = False
+
+    def write(self, result: "Segmentation", relative: Path) -> None:
+        from textseg_core import export
+
+        if self.format == "text":
+            self._show(result)
+        else:
+            content = export(result, self.format)
+            header_is_out = self.format == "csv" and self.started
+            sys.stdout.write(content.split("\r\n", 1)[1] if header_is_out else content)
+        self.started = True
+
+    def _show(self, result: "Segmentation") -> None:
+        from textseg_core.segmentation.exports import location
+
+        if self.several:
+            print(colored(printable(result.analysis.document.name), attrs=["bold", "underline"]))
+        chance = {sentence.end: sentence.probability for sentence in result.sentences}
+        for number, segment in enumerate(result.segments, start=1):
+            why = f"{segment.reason}, p = {chance[segment.start]:.2f}" if segment.start else ""
+            title = colored(f"== {number}. {printable(segment.label)} ==", "cyan", attrs=["bold"])
+            notes = "; ".join(filter(None, [location(segment), why]))
+            print(title + (colored(f" ({notes})", attrs=["dark"]) if notes else ""))
+            print(printable(segment.text.strip()), end="\n\n")
+        if agreement := result.agreement:
+            print(
+                f"The cuts match {agreement.matched} of the author's {len(agreement.headings)} "
+                f"section breaks: Pk {agreement.pk}, F1 {agreement.f1}."
+            )
