@@ -1,0 +1,39 @@
+"""TextSeg Studio's pages and JSON API."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from flask import Flask, Response
+
+from webapp import catalogue, errors, settings
+from webapp.views import api, home, models, segment, write
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; style-src-attr 'unsafe-inline'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def create_app(config: Mapping[str, object] | None = None) -> Flask:
+    # A wheel has the templates and static files inside the package; a checkout, beside it.
+    package = Path(__file__).parent
+    root = package if (package / "templates").is_dir() else package.parent
+    app = Flask(__name__, template_folder=root / "templates", static_folder=root / "static")
+    app.config.from_mapping(settings.from_environment(), **(config or {}))
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+
+    catalogue.init_app(app)
+    errors.init_app(app)
+    for view in (home, segment, write, models, api):
+        app.register_blueprint(view.blueprint)
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return app

@@ -1,0 +1,20 @@
+"""The server's settings. `create_app` can override any of them."""
+
+import os
+import secrets
+
+from textseg_core.documents.limits import MAX_BYTES
+
+
+def from_environment() -> dict[str, object]:
+    return {
+        "SECRET_KEY": os.environ.get("TEXTSEG_SECRET_KEY") or secrets.token_hex(32),
+        # Checkpoint folders to offer beside the shipped models, each under its folder's name.
+        "MODEL_FOLDERS": [p for p in os.environ.get("TEXTSEG_MODELS", "").split(os.pathsep) if p],
+        "MAX_CONTENT_LENGTH": MAX_BYTES,
+        "MAX_FORM_MEMORY_SIZE": MAX_BYTES,  # Flask's own limit on a pasted text is 500 kB
+        "MAX_PAGE_SENTENCES": 100_000,
+        "SESSION_COOKIE_NAME": "textseg",
+        "SESSION_COOKIE_SAMESITE": "Lax",
+        "WTF_CSRF_TIME_LIMIT": None,  # a long document stays open for hours
+    }

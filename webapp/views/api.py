@@ -1,0 +1,78 @@
+"""The JSON API. It keeps no state and reads no cookie, so it needs no CSRF token."""
+
+from typing import Any, TypeVar
+
+import msgspec
+from flask import Blueprint, request
+
+from textseg_core.documents.reading import from_text, read_document
+from textseg_core.errors import InputError
+from textseg_core.schema import Settings, parse
+from webapp.catalogue import catalogue
+
+blueprint = Blueprint("api", __name__, url_prefix="/api")
+
+Body = TypeVar("Body")
+
+
+class SegmentRequest(Settings, frozen=True):
+    text: str | None = None
+    model: str | None = None
+    encoding: str | None = None
+    threshold: float | None = None
+    n_segments: int | None = None
+    min_chars: int | None = None
+    max_chars: int | None = None
+    headings: bool = True
+    split_at: tuple[int, ...] = ()
+    join_at: tuple[int, ...] = ()
+
+
+class WriteRequest(Settings, frozen=True):
+    title: str
+    model: str | None = None
+    passes: int = 2
+    seed: int = 0
+    creativity: float | None = None
+    schema: str = "static"
+    storyline: list[str] | None = None
+    draft: list[str] | None = None
+    locked: dict[int, str] | None = None
+
+
+@blueprint.post("/segment")
+def segment() -> dict[str, Any]:
+    if request.mimetype == "multipart/form-data":
+        fields: dict[str, object] = {name: value for name, value in request.form.items() if value}
+        fields |= {name: request.form.getlist(name) for name in ("split_at", "join_at")}
+        body = parse(fields, SegmentRequest, "The form is not valid", from_strings=True)
+    else:
+        body = _json_body(SegmentRequest)
+    options = msgspec.structs.asdict(body)
+    text, encoding = options.pop("text"), options.pop("encoding")
+    segmenter, upload = catalogue().segmenter(options.pop("model")), request.files.get("file")
+    if (text is None) == (upload is None):
+        raise InputError("Send either `text` in JSON, or `file` in a multipart form.")
+    document = (
+        from_text(text)
+        if upload is None
+        else read_document(upload.stream, encoding, name=upload.filename)
+    )
+    if not document.sentences:
+        raise InputError("The document is empty: there is no text to segment.")
+    return segmenter.segment(document, **options).to_dict()
+
+
+@blueprint.post("/write")
+def write() -> dict[str, Any]:
+    arguments = msgspec.structs.asdict(_json_body(WriteRequest))
+    return catalogue().writer(arguments.pop("model")).write(**arguments).to_dict()
+
+
+def _json_body(schema: type[Body]) -> Body:
+    if not request.is_json:
+        raise InputError("Send a JSON object, with Content-Type: application/json.")
+    try:
+        return msgspec.json.decode(request.get_data(), type=schema)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"The JSON is not valid: {error}") from None

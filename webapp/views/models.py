@@ -1,0 +1,55 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flask import Blueprint, render_template
+
+from textseg_core.cards import Scores
+from webapp.catalogue import catalogue
+
+blueprint = Blueprint("models", __name__)
+
+MEASURES = {
+    "train_loss": "Training loss",
+    "dev_loss": "Dev loss",
+    "pk": "Pk",
+    "windowdiff": "WindowDiff",
+    "f1": "F1",
+    "planner_perplexity": "Planner perplexity",
+    "writer_perplexity": "Writer perplexity",
+    "editor_perplexity": "Editor perplexity",
+    "bleu": "BLEU",
+    "storyline_use": "Storyline used",
+    "title_use": "Title used",
+    "intra_repetition": "Repeats within",
+    "inter_repetition": "Repeats across",
+    "tokens": "Tokens",
+}
+
+
+class Curve(NamedTuple):
+    name: str
+    values: list[float]
+    points: list[tuple[float, float]]  # in a box 100 wide and 40 high
+
+
+@blueprint.get("/models")
+def page() -> str:
+    cards = {name: checkpoint.card() for name, checkpoint in catalogue().checkpoints.items()}
+    return render_template("models.html", cards=cards, curves=_curves, measures=MEASURES)
+
+
+def _curves(rows: Sequence[Scores]) -> list[Curve]:
+    curves = []
+    for key, name in MEASURES.items():
+        if rows and key in rows[0]:
+            values = [row[key] for row in rows]
+            top, spread = max(values), max(values) - min(values) or 1
+            points = [
+                (
+                    round(100 * row["epoch"] / rows[-1]["epoch"], 1),
+                    round(40 * (top - row[key]) / spread, 1),
+                )
+                for row in rows
+            ]
+            curves.append(Curve(name, values, points))
+    return curves

@@ -1,0 +1,128 @@
+import io
+from pathlib import Path, PurePath
+
+from flask import (
+    Blueprint,
+    abort,
+    current_app,
+    get_template_attribute,
+    render_template,
+    request,
+    send_file,
+)
+from flask.typing import ResponseReturnValue
+
+from textseg_core.documents.document import Document
+from textseg_core.documents.reading import SUFFIXES, from_text, read_document
+from textseg_core.errors import InputError, TooLargeError
+from textseg_core.segmentation.exports import FORMATS, export_bytes
+from textseg_core.segmentation.options import CutOptions
+from textseg_core.segmentation.results import Segmentation
+from webapp.catalogue import catalogue
+from webapp.errors import status_of, wants_json
+from webapp.forms import CutForm, DocumentForm
+from webapp.reading_view import ReadingView
+from webapp.sealing import seal, unseal
+
+blueprint = Blueprint("segment", __name__)
+
+SAMPLES = {
+    "island.txt": "An article",
+    "allotment.md": "Notes with headings",
+    "talk.srt": "Captions of a talk",
+}
+
+
+@blueprint.route("/segment", methods=["GET", "POST"])
+def page() -> ResponseReturnValue:
+    form = DocumentForm()
+    try:
+        document = _document(form)
+        if document is None:
+            return _render(form)
+        result = catalogue().segmenter(form.model.data).segment(document)
+    except InputError as error:
+        return _render(form, error=error)
+    controls = CutForm(formdata=None, analysis=seal(result.analysis), threshold=result.threshold)
+    return _render(form, result, controls)
+
+
+@blueprint.post("/segment/recut")
+def recut() -> ResponseReturnValue:
+    """The slider, the clicks between sentences and the downloads, with or without JavaScript."""
+    controls = CutForm()
+    analysis = unseal(controls.analysis.data or "")
+    try:
+        controls.check()
+        controls.apply_click()
+        result = analysis.cut(controls.options())
+        if controls.download.data:
+            return _download(result, controls.download.data)
+    except InputError as error:
+        if wants_json():
+            raise
+        return _render(DocumentForm(formdata=None), analysis.cut(CutOptions()), controls, error)
+    if wants_json():
+        return _changes(ReadingView(result), controls)
+    return _render(DocumentForm(formdata=None), result, controls)
+
+
+def _document(form: DocumentForm) -> Document | None:
+    if request.method != "POST":
+        sample = request.args.get("sample")
+        if sample is not None and sample not in SAMPLES:
+            abort(404, "There is no such sample.")
+        return read_document(Path(__file__).parents[1] / "samples" / sample) if sample else None
+    form.check()
+    if upload := form.file.data:
+        document = read_document(
+            upload.stream, (form.encoding.data or "").strip(), name=upload.filename
+        )
+    else:
+        document = from_text(form.text.data or "")
+    if not document.sentences:
+        raise InputError("The document is empty. Choose a file that has text, or paste some.")
+    if len(document.sentences) > (most := current_app.config["MAX_PAGE_SENTENCES"]):
+        raise TooLargeError(
+            f"The page shows up to {most:,} sentences. Use `textseg segment` for more."
+        )
+    return document
+
+
+def _download(result: Segmentation, format: str) -> ResponseReturnValue:
+    content = io.BytesIO(export_bytes(result, format))
+    stem = "".join(filter(str.isprintable, PurePath(result.analysis.document.name).stem[:100]))
+    name = f"{stem or 'text'}-segments{FORMATS[format].suffix}"
+    return send_file(content, FORMATS[format].media_type, as_attachment=True, download_name=name)
+
+
+def _changes(view: ReadingView, controls: CutForm) -> ResponseReturnValue:
+    """The parts of the page to replace, by id, and the rules to put between its rows."""
+
+    def part(name: str, *arguments: object) -> str:
+        return str(get_template_attribute("segment/parts.html", name)(*arguments))
+
+    parts = {name: part(name, view) for name in ("summary", "chart", "outline")}
+    parts["manual"] = part("manual", controls)
+    if request.form.get("rows_key") != view.rows_key:
+        return {"parts": parts | {"rows": part("rows", view)}}
+    return {"parts": parts, "rules": {row: part("rule", rule) for row, rule in view.rules.items()}}
+
+
+def _render(
+    form: DocumentForm,
+    result: Segmentation | None = None,
+    controls: CutForm | None = None,
+    error: InputError | None = None,
+) -> ResponseReturnValue:
+    page = render_template(
+        "segment/page.html",
+        form=form,
+        view=ReadingView(result) if result else None,
+        controls=controls,
+        error=error,
+        samples=SAMPLES,
+        suffixes=SUFFIXES,
+        models=catalogue().names("segmentation"),
+    )
+    return page, status_of(error) if error else 200
