@@ -48,8 +48,6 @@ def run(args: argparse.Namespace) -> int:
         command += f" --minutes {args.minutes:g}"
     if args.threads:
         torch.set_num_threads(args.threads)
-    # Denormals build up in Adam's moments for rare words, and slow a CPU down.
-    torch.set_flush_denormal(True)
     trainer = Trainer(
         resolve_name(TASKS[config.task]),
         config,
@@ -64,9 +62,12 @@ def run(args: argparse.Namespace) -> int:
     interrupted = threading.Event()
     stops = (signal.SIGINT, signal.SIGTERM)
     handlers = {stop: signal.signal(stop, lambda *_: interrupted.set()) for stop in stops}
+    # Denormals build up in Adam's moments for rare words, and slow a CPU down.
+    torch.set_flush_denormal(True)
     try:
         finished = trainer.run(lambda: interrupted.is_set() or time.monotonic() > deadline)
     finally:
+        torch.set_flush_denormal(False)
         for stop, handler in handlers.items():
             signal.signal(stop, handler)
     if finished:

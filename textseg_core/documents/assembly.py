@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from textseg_core.documents import limits
 from textseg_core.documents.document import Block, Cue, Document, Kind, Span
-from textseg_core.documents.lines import ends_sentence, split_paragraphs
+from textseg_core.documents.lines import ends_sentence, split_paragraphs, wrap_width
 from textseg_core.documents.sentences import WINDOW_WORDS, sentence_starts, word_windows
 
 _HEADING_WORDS = 10
@@ -44,9 +44,11 @@ def assemble(outline: Outline, name: str = "") -> Document:
 
     found = outline.blocks or [(0, "paragraph", False)]
     edges = [0, *(start for start, _, _ in found[1:]), len(text)]
+    runs = [(text[a:b], kind) for (a, b), (_, kind, _) in zip(pairwise(edges), found, strict=True)]
+    width = wrap_width(run for run, kind in runs if kind == "paragraph")
     parts: list[tuple[list[int], Kind, bool]] = []
-    for (start, end), (_, kind, attached) in zip(pairwise(edges), found, strict=True):
-        for starts in _split(text[start:end], kind):
+    for start, (run, kind), (_, _, attached) in zip(edges, runs, found, strict=False):
+        for starts in _split(run, kind, width):
             parts.append(([start + offset for offset in starts], kind, attached))
 
     blocks: list[Block] = []
@@ -85,9 +87,9 @@ def from_sentences(sentences: Sequence[str]) -> Document:
     return Document(text, (Block(0, len(text)),), spans)
 
 
-def _split(text: str, kind: Kind) -> list[list[int]]:
+def _split(text: str, kind: Kind, width: int | None) -> list[list[int]]:
     if kind == "paragraph":
-        return split_paragraphs(text)
+        return split_paragraphs(text, width)
     return [sentence_starts(text) if kind == "item" else [0]]
 
 

@@ -20,6 +20,7 @@ _KINDS: dict[str, Kind] = {
     "code_block": "code",
     "table_open": "table",
 }
+_LONG_ITEM = 400  # characters
 _LISTS = ("bullet_list_open", "ordered_list_open")
 
 
@@ -49,21 +50,38 @@ def _blocks(text: str, parser: MarkdownIt) -> list[tuple[int, Kind, bool]]:
     offsets = [*line_starts(body), len(body)]
     blocks: list[tuple[int, Kind, bool]] = [(0, "code", False)] if front_matter else []
     list_start = list_end = 0
-    for token in parser.parse(body):
+    tokens = parser.parse(body)
+    for index, token in enumerate(tokens):
         if not token.map:
             continue
         first, last = token.map
-        if token.type in _LISTS and first >= list_end:
+        if (
+            token.type in _LISTS
+            and first >= list_end
+            and (parser is _MARKDOWN or _is_list(tokens, index))
+        ):
             list_start, list_end = len(blocks), last
         if token.type not in _KINDS or not body[offsets[first] : offsets[last]].strip():
             continue
         kind = _kind(token, last - first)
-        # In plain text, items with blank lines between them are numbered paragraphs.
-        listed = first < list_end and (parser is _MARKDOWN or token.hidden or kind != "paragraph")
+        listed = first < list_end
         if listed and kind in ("paragraph", "heading"):
             kind = "item"
         blocks.append((skipped + offsets[first], kind, listed and len(blocks) > list_start))
     return blocks
+
+
+def _is_list(tokens: list[Token], start: int) -> bool:
+    """In plain text, a lone, long or spaced-out item is a numbered heading or paragraph."""
+    items = 0
+    for index in range(start + 1, len(tokens)):
+        token = tokens[index]
+        if token.level == tokens[start].level:
+            break
+        items += token.type == "list_item_open"
+        if (token.type == "paragraph_open" and not token.hidden) or len(token.content) > _LONG_ITEM:
+            return False
+    return items > 1
 
 
 def _kind(token: Token, lines: int) -> Kind:

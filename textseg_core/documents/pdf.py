@@ -13,7 +13,8 @@ from textseg_core.documents.reflow import Line, reflow
 from textseg_core.errors import InputError
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even across documents
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+# At a hyphen that ends a line, PDFium puts a mark and runs on, even into a footer.
+_LINE = re.compile(r"([^\s\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\x02\ufffe])?)([\x02\ufffe])?")
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
@@ -48,10 +49,11 @@ def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
     units = done = 0  # PDFium counts UTF-16 units
     for match in _LINE.finditer(text):
         boxes = []
-        for offset in (match.start(), match.end() - 1):
+        for offset in (match.start(), match.end(1) - 1):
             units += len(text[done:offset].encode("utf-16-le")) // 2
             done = offset
             index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page, units)
             boxes.append(page.get_charbox(max(0, index), loose=True))
         (left, low, _, high), (_, last_low, right, last_high) = boxes
-        yield Line(match[0], left, right, low, last_low, min(high - low, last_high - last_low))
+        size = min(high - low, last_high - last_low)  # either end may be a drop cap or a bullet
+        yield Line(match[1] + ("-" if match[2] else ""), left, right, low, size)

@@ -13,8 +13,6 @@ from textseg_core.documents.lines import ends_sentence
 _PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]*(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–— ]*")
 _DIGITS = re.compile(r"\d+")
 _BULLET = re.compile(r"[•◦▪‣●■\uf0b7]")
-# PDFium joins a word that a line end divides, and leaves this mark in place of the hyphen.
-_DIVIDED_WORD = re.compile(r"\b(\w+)[\x02\ufffe](\w+)|[\x02\ufffe]")
 _COMPOUND = re.compile(r"\b\w+-\w+")
 _NEARBY_PAGES = 4
 _HEADING_SIZE = 1.15  # times the body's
@@ -22,13 +20,12 @@ _HEADING_WORDS = 25
 
 
 class Line(NamedTuple):
-    """Positions are in points, upwards. A line with a divided word ends lower than it starts."""
+    """Positions are in points, from the bottom left."""
 
     text: str
     left: float
     right: float
-    start_y: float
-    end_y: float
+    y: float
     size: float
 
 
@@ -39,7 +36,7 @@ def reflow(pages: list[list[Line]]) -> Outline:
         body, furniture = pages, set()
     lines = [line for page in body for line in page]
     size = median(line.size for line in lines)
-    steps = [a.end_y - b.start_y for a, b in pairwise(lines) if a.end_y - b.start_y > size / 2]
+    steps = [a.y - b.y for a, b in pairwise(lines) if a.y - b.y > size / 2]
     pitch = sorted(steps)[len(steps) // 4] if steps else size
     compounds = {word.lower() for line in lines for word in _COMPOUND.findall(line.text)}
 
@@ -51,7 +48,7 @@ def reflow(pages: list[list[Line]]) -> Outline:
             paragraphs[-1].append((number, line))
 
     pieces: list[tuple[str, Kind, bool]] = []
-    printed = [[_mend(line.text, compounds) for _, line in paragraph] for paragraph in paragraphs]
+    printed = [[line.text for _, line in paragraph] for paragraph in paragraphs]
     for paragraph, texts in zip(paragraphs, printed, strict=True):
         texts[:-1] = [_run_on(text, after, compounds) for text, after in pairwise(texts)]
         text = "".join(texts)
@@ -69,14 +66,8 @@ def reflow(pages: list[list[Line]]) -> Outline:
 
 def _furniture(pages: list[list[Line]]) -> set[tuple[int, Line]]:
     """Top and bottom lines that are a bare number, or recur in that place on pages nearby."""
-    by_height = [sorted(page, key=lambda line: line.start_y) for page in pages]
-    margins = [
-        {
-            line: (_DIGITS.sub("0", line.text), round(line.start_y / 4))
-            for line in page[:2] + page[-2:]
-        }
-        for page in by_height
-    ]
+    by_height = [sorted(page, key=lambda line: line.y) for page in pages]
+    margins = [{line: _pattern(line) for line in page[:2] + page[-2:]} for page in by_height]
     found = set()
     for number, margin in enumerate(margins):
         nearby = margins[max(0, number - _NEARBY_PAGES) : number + _NEARBY_PAGES + 1]
@@ -89,9 +80,15 @@ def _furniture(pages: list[list[Line]]) -> set[tuple[int, Line]]:
     return found
 
 
+def _pattern(line: Line) -> tuple[str, int]:
+    """A running head may hold the page number. Sentences that differ in a number are content."""
+    text = line.text if ends_sentence(line.text) else _DIGITS.sub("0", line.text)
+    return text, round(line.y / 4)
+
+
 def _opens_paragraph(above: list[Line], line: Line, pitch: float) -> bool:
     previous = above[-1]
-    step = previous.end_y - line.start_y
+    step = previous.y - line.y
     small, large = sorted((previous.size, line.size))
     if _BULLET.match(line.text):
         return True
@@ -112,23 +109,16 @@ def _kind(text: str, relative_size: float) -> Kind:
     return "item" if _BULLET.match(text) else "paragraph"
 
 
-def _mend(text: str, compounds: set[str]) -> str:
-    return _DIVIDED_WORD.sub(
-        lambda m: m[1] + _joint(m[1], m[2], compounds) + m[2] if m[1] else "-", text
-    )
-
-
 def _run_on(text: str, following: str, compounds: set[str]) -> str:
-    """A line as it reads when the next follows at once, even from another page or column."""
-    if not (text.endswith("-") and text[-2:-1].isalpha()):
+    """A line as it reads when the next follows at once, even from another page or column.
+
+    A hyphen at its end stays if the document writes that word with one elsewhere.
+    """
+    if not (text.endswith("-") and text[-2:-1].isalnum()):
         return text + " "
-    before, after = text[:-1].split()[-1], following.split()[0].rstrip(".,;:")
-    return text[:-1] + _joint(before, after, compounds)
-
-
-def _joint(before: str, after: str, compounds: set[str]) -> str:
-    """The hyphen stays if the document writes the word with one elsewhere."""
-    return "-" if f"{before}-{after}".lower() in compounds or not after[:1].islower() else ""
+    word = (text.split()[-1] + following.split()[0]).lower().strip(".,;:!?()")
+    divided = text[-2].isalpha() and following[0].islower() and word not in compounds
+    return text[:-1] if divided else text
 
 
 def _warnings(pages: list[list[Line]], furniture: set[tuple[int, Line]]) -> list[str]:

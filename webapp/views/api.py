@@ -1,5 +1,6 @@
 """The JSON API. It keeps no state and reads no cookie, so it needs no CSRF token."""
 
+import json
 from typing import Any, TypeVar
 
 import msgspec
@@ -73,6 +74,6 @@ def _json_body(schema: type[Body]) -> Body:
     if not request.is_json:
         raise InputError("Send a JSON object, with Content-Type: application/json.")
     try:
-        return msgspec.json.decode(request.get_data(), type=schema)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        return msgspec.convert(json.loads(request.get_data()), schema, str_keys=True)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"The JSON is not valid: {error}") from None
