@@ -1,0 +1,58 @@
+import hypothesis
+import pytest
+import torch
+import toys
+
+from textseg_core import Segmenter, Writer
+from webapp import create_app
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+torch.set_num_threads(1)  # more only slows models this small
+
+
+@pytest.fixture(scope="session")
+def workshop(tmp_path_factory):
+    return tmp_path_factory.mktemp("toys")
+
+
+@pytest.fixture(scope="session")
+def topics(workshop):
+    return toys.write_corpus(workshop / "topics", toys.topic_record, 60)
+
+
+@pytest.fixture(scope="session")
+def stories(workshop):
+    return toys.write_corpus(workshop / "stories", toys.story_record, 160)
+
+
+@pytest.fixture(scope="session")
+def segmenter_folder(workshop, topics):
+    assert toys.train(toys.SEGMENTER, topics, workshop / "toy-segmenter", epochs=6) == 0
+    return workshop / "toy-segmenter"
+
+
+@pytest.fixture(scope="session")
+def writer_folder(workshop, stories):
+    assert toys.train(toys.WRITER, stories, workshop / "toy-writer", epochs=6) == 0
+    return workshop / "toy-writer"
+
+
+@pytest.fixture(scope="session")
+def segmenter(segmenter_folder):
+    return Segmenter.load(segmenter_folder)
+
+
+@pytest.fixture(scope="session")
+def writer(writer_folder):
+    return Writer.load(writer_folder)
+
+
+@pytest.fixture(scope="session")
+def app(segmenter_folder, writer_folder):
+    return create_app({"TESTING": True, "MODEL_FOLDERS": [segmenter_folder, writer_folder]})
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()

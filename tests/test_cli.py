@@ -1,0 +1,100 @@
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from toys import CASES
+
+from textseg_core.checkpoints import Checkpoint
+from textseg_core.cli import main
+
+BEES = str(CASES / "00_three_topics.txt")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "in" / "deep").mkdir(parents=True)
+    shutil.copy(BEES, tmp_path / "in" / "a.TXT")
+    shutil.copy(CASES / "22_no_text_layer.pdf", tmp_path / "in" / "b.pdf")
+    shutil.copy(CASES / "24_page.html", tmp_path / "in" / "deep" / "c.html")
+    (tmp_path / "in" / "d.png").write_bytes(b"")
+    return tmp_path / "in"
+
+
+def test_standard_input_to_json_keeps_the_text():
+    text = "Café one.\r\nTwo 😀."
+    command = [sys.executable, "-m", "textseg_core", "segment", "-", "--format", "json"]
+    assert json.loads(subprocess.check_output(command, input=text.encode()))["text"] == text
+
+
+def test_text_has_no_colour_in_a_pipe_and_no_escapes_from_the_document(tmp_path, capsys):
+    (tmp_path / "a.txt").write_text("The bee \x1b[2J hums. The rail bends.")
+    assert (
+        main(["segment", str(tmp_path / "a.txt"), "--n-segments", "2", "--encoding", "ascii"]) == 0
+    )
+    out = capsys.readouterr().out
+    assert "== 2. Rail" in out
+    assert "\x1b" not in out
+
+
+def test_a_folder_carries_on_past_a_bad_file(folder, capsys):
+    assert main(["segment", str(folder), "--format", "csv", "--n-segments", "2"]) == 1
+    out, err = capsys.readouterr()
+    assert [row["source"][-5:] for row in csv.DictReader(io.StringIO(out))] == ["a.TXT"] * 2 + [
+        ".html"
+    ] * 2
+    assert "b.pdf: The PDF has no text layer" in err
+    assert "1 of 3 files" in err
+    assert "other types were skipped" in err
+
+
+def test_out_mirrors_the_folder_and_is_not_read_back(folder):
+    for _ in range(2):
+        main(["segment", str(folder), "--format", "markdown", "--out", str(folder / "out")])
+    written = [
+        path.relative_to(folder / "out").as_posix() for path in (folder / "out").rglob("*.md")
+    ]
+    assert sorted(written) == ["a.TXT.md", "deep/c.html.md"]
+
+
+def test_write(writer, writer_folder, capsys):
+    command = ["write", "The bee", "--model", str(writer_folder), "--passes", "1", "--seed", "4"]
+    story = writer.write("The bee", passes=1, seed=4)
+    assert main([*command, "--format", "json"]) == 0
+    assert json.loads(capsys.readouterr().out) == story.to_dict()
+    assert main(command) == 0
+    assert capsys.readouterr().out.endswith(f"The bee\n{story.final}\n\n")
+
+
+def test_evaluate_can_record_a_writers_scores(writer_folder, stories, tmp_path, capsys):
+    copy = shutil.copytree(writer_folder, tmp_path / "copy")
+    assert main(["evaluate", str(copy), "--data", str(stories), "--limit", "4", "--record"]) == 0
+    assert "people" in capsys.readouterr().out
+    assert (
+        Checkpoint.open(copy).card().scores["stories test, first 4"]["people"]["title_use"] == 100
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["segment", "absent.txt"], "No such file"),
+        (["segment", "x" * 999], "too long"),
+        (["segment", str(CASES / "05b_blank.txt")], "empty"),
+        (["segment", BEES, "--model", "nope"], "Unknown model"),
+        (["segment", BEES, "--threshold", "7"], "threshold"),
+        (["segment", BEES, "--format", "vtt"], "needs times"),
+        (["write", "  "], "blank"),
+        (["write", "A", "--model", "fast"], "segmentation model"),
+        (["evaluate", "fast", "--data", "absent"], "test.jsonl"),
+        (["train", "absent.toml", "--data", ".", "--out", "."], "No such file"),
+    ],
+)
+def test_errors_name_the_cause(arguments, message, capsys):
+    assert main(arguments) == 1
+    out, err = capsys.readouterr()
+    assert message in err
+    assert not out

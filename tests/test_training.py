@@ -1,0 +1,201 @@
+import itertools
+import json
+import os
+import shutil
+
+import pytest
+import torch
+import toys
+from safetensors.torch import load_file
+
+from textseg_core import InputError, Segmenter, Writer
+from textseg_core.checkpoints import Checkpoint, shipped_names
+from textseg_core.cli import main
+from textseg_core.training import loop
+from textseg_core.training.config import Schedule, read_config
+
+
+class Killed(BaseException):
+    pass
+
+
+def weights(folder):
+    return load_file(folder / "model.safetensors")
+
+
+def kill_at(monkeypatch, owner, name, call):
+    original, calls = getattr(owner, name), itertools.count(1)
+
+    def dying(*arguments, **options):
+        if next(calls) == call:
+            raise Killed
+        return original(*arguments, **options)
+
+    monkeypatch.setattr(owner, name, dying)
+
+
+def test_the_toy_segmenter_beats_the_baselines(segmenter_folder, topics, capsys):
+    assert main(["evaluate", str(segmenter_folder), "--data", str(topics), "--format", "json"]) == 0
+    table = json.loads(capsys.readouterr().out)
+    assert (
+        table["toy-segmenter"]["pk"]
+        < 10
+        < 25
+        < min(table["never cut"]["pk"], table["random"]["pk"])
+    )
+    assert table["toy-segmenter, with paragraphs"]["f1"] > 80
+
+
+@pytest.mark.parametrize(
+    ("config", "corpus"),
+    [(toys.SEGMENTER, "topics"), (toys.WRITER, "stories")],
+    ids=["topics", "stories"],
+)
+def test_a_killed_run_resumes_to_the_same_weights(config, corpus, request, tmp_path, monkeypatch):
+    data = request.getfixturevalue(corpus)
+    toys.train(config, data, tmp_path / "whole", epochs=2)
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_SAVES", 0)
+    for step in (4, 12):
+        with monkeypatch.context() as patch:
+            kill_at(patch, torch.optim.AdamW, "step", step)
+            with pytest.raises(Killed):
+                toys.train(config, data, tmp_path / "broken", epochs=2)
+    toys.train(config, data, tmp_path / "broken", epochs=2)
+    torch.testing.assert_close(
+        weights(tmp_path / "broken"), weights(tmp_path / "whole"), atol=0, rtol=0
+    )
+
+
+@pytest.mark.parametrize("write", [4, 6, 8, 10])
+def test_a_kill_during_a_save_leaves_a_whole_checkpoint_or_none(
+    topics, tmp_path, monkeypatch, write
+):
+    out = tmp_path / "out"
+    with monkeypatch.context() as patch:
+        kill_at(patch, os, "fsync", write)
+        with pytest.raises(Killed):
+            toys.train(toys.SEGMENTER, topics, out, epochs=3)
+    assert (out / "config.json").exists() == (write > 6)
+    if write > 6:
+        assert Segmenter.load(out).segment("The bee.").segments
+    toys.train(toys.SEGMENTER, topics, out, epochs=3)
+    assert [row["epoch"] for row in Checkpoint.open(out).card().curves] == [1, 2, 3]
+
+
+def test_training_stops_early_and_keeps_the_best(topics, tmp_path, monkeypatch):
+    scores, seen = iter([30, 20, 25, 26, 1]), []
+
+    def validate(task):
+        seen.append(task.network.side_head.weight.detach().half())
+        return {"pk": next(scores)}
+
+    monkeypatch.setattr("textseg_core.segmentation.task.SegmentationTask.validate", validate)
+    toys.train(
+        toys.SEGMENTER.replace("patience = 9", "patience = 2"), topics, tmp_path / "out", epochs=9
+    )
+    assert [row["pk"] for row in Checkpoint.open(tmp_path / "out").card().curves] == [
+        30,
+        20,
+        25,
+        26,
+    ]
+    assert torch.equal(weights(tmp_path / "out")["side_head.weight"], seen[1])
+
+
+def test_a_time_budget_ends_the_run_with_a_checkpoint(topics, tmp_path):
+    toys.train(toys.SEGMENTER, topics, tmp_path / "out", "--minutes", "1e-6", epochs=99)
+    (row,) = Checkpoint.open(tmp_path / "out").card().curves
+    assert row["epoch"] < 1
+
+
+def test_a_pause_ends_the_stretch_and_not_the_run(topics, tmp_path, capsys):
+    toys.train(toys.SEGMENTER, topics, tmp_path / "out", "--pause-after", "1e-9")
+    assert "Paused" in capsys.readouterr().out
+    toys.train(toys.SEGMENTER, topics, tmp_path / "out")
+    assert "Done" in capsys.readouterr().out
+
+
+def test_a_run_starts_from_a_checkpoints_weights(writer_folder, stories, tmp_path):
+    still = toys.WRITER.replace("learning_rate = 0.02", "learning_rate = 0")
+    toys.train(still, stories, tmp_path / "out", "--init", str(writer_folder))
+    torch.testing.assert_close(weights(tmp_path / "out"), weights(writer_folder))
+    assert Checkpoint.open(tmp_path / "out").card().started_from == "toy-writer"
+
+
+def test_the_learning_rate_warms_up_and_decays():
+    schedule = Schedule(learning_rate=1, warmup=0.1)
+    assert [loop.learning_rate(schedule, done) for done in (0, 0.05, 0.5, 1.2)] == [0, 0.5, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "options", "message"),
+    [
+        ("batch_size", "batchsize", [], "unknown field `batchsize`"),
+        ("window = 32", 'pooling = "median"', [], "pooling"),
+        ('"segmentation"', '"poetry"', [], "Unknown task"),
+        ("[model]", "[model", [], "not a UTF-8 TOML"),
+        ("", "", ["--device", "abacus"], "abacus"),
+        ("", "", ["--init", "story-rnn"], "writing model"),
+        ("", "", ["--threads", "0"], "above zero"),
+    ],
+)
+def test_a_bad_run_is_refused(topics, tmp_path, capsys, old, new, options, message):
+    assert toys.train(toys.SEGMENTER.replace(old, new), topics, tmp_path / "out", *options) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_run_overwrites_no_other(segmenter_folder, stories, topics, tmp_path, capsys):
+    out = shutil.copytree(segmenter_folder, tmp_path / "out")
+    assert toys.train(toys.WRITER, stories, out) == 1
+    shutil.rmtree(out / "run")
+    assert toys.train(toys.SEGMENTER, topics, out) == 1
+    assert capsys.readouterr().err.count("Choose another --out") == 2
+
+
+def test_a_malformed_record_is_reported_by_line(topics, tmp_path, capsys):
+    data = shutil.copytree(topics, tmp_path / "data")
+    (data / "dev.jsonl").write_bytes(b'\xef\xbb\xbf{"sections": []}\r\n\r\n{"sections": 3}\r\n')
+    assert toys.train(toys.SEGMENTER, data, tmp_path / "out") == 1
+    assert "dev.jsonl, line 3" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "message"),
+    [
+        ("model.safetensors", lambda content: content[:200], "damaged: model.safetensors"),
+        ("model.safetensors", lambda content: content[:-2] + b"\xff\x7f", "not finite"),
+        ("vocabulary.txt", lambda content: content[:40], "shapes do not fit"),
+        ("vocabulary.txt", lambda content: b"", "damaged: vocabulary.txt"),
+        ("config.json", lambda content: content[:20], "damaged: config.json"),
+        ("config.json", lambda content: content.replace(b'"max"', b"3"), "pooling"),
+        (
+            "config.json",
+            lambda content: content.replace(b'version": 1', b'version": 99'),
+            "Upgrade",
+        ),
+    ],
+)
+def test_a_damaged_checkpoint_is_named(segmenter_folder, tmp_path, file, damage, message):
+    folder = shutil.copytree(segmenter_folder, tmp_path / "copy")
+    (folder / file).write_bytes(damage((folder / file).read_bytes()))
+    with pytest.raises(InputError, match=message):
+        Segmenter.load(folder)
+
+
+def test_an_unknown_model_lists_the_known_ones():
+    with pytest.raises(InputError, match="Choose story-rnn, or"):
+        Writer.load("x" * 999)
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_a_shipped_model_matches_its_config_and_has_a_card(name):
+    checkpoint, config = (
+        Checkpoint.open(name),
+        read_config(toys.CASES.parents[1] / "configs" / f"{name}.toml"),
+    )
+    assert config.model.items() <= checkpoint.config.model.items()
+    assert sum(path.stat().st_size for path in checkpoint.folder.iterdir()) <= 20e6
+    card = checkpoint.card()
+    assert card.data == config.data
+    assert card.curves
+    assert card.scores
