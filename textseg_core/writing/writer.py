@@ -12,6 +12,7 @@ from textseg_core.writing.brief import Brief, check_brief
 from textseg_core.writing.lexicon import Lexicon
 from textseg_core.writing.network import StoryNetwork, WriterSettings
 from textseg_core.writing.results import Draft, Event, Story
+from textseg_core.writing.sampling import Sampler
 from textseg_core.writing.search import Search
 from textseg_core.writing.storylines import extract_storyline
 from textseg_core.writing.tokens import Truecaser, detokenize, tokenize, tokenize_sentence
@@ -94,7 +95,7 @@ class Writer:
         as_typed = {tuple(sentence): text for text, sentence in ids.items()}
 
         creativity = DEFAULT_CREATIVITY if brief.creativity is None else brief.creativity
-        search = Search(self._network, lexicon, creativity, brief.seed)
+        search = Search(self._network, lexicon, Sampler(creativity, brief.seed))
         fixed = dict(zip(keywords, lexicon.encode(keywords.values()), strict=True))
         storyline = search.storyline(lexicon.encode(title), fixed)
         words = tuple(lexicon.decode(storyline))
