@@ -73,6 +73,11 @@ def test_pdf_headings_paragraphs_and_a_page_of_pictures():
     assert "may need OCR: 2." in document.warnings[-1]
 
 
+def test_a_tall_formula_is_no_heading():
+    text = (72, 700, 10, "The sum above gives the weight of all the hives on the hill, in kilos.")
+    assert blocks(files.pdf([[(72, 730, 18, "S = a + b"), text]]), "a.pdf")[0][0] == "paragraph"
+
+
 def test_pdf_pages_that_differ_only_in_numbers_keep_their_sentences():
     pages = [
         [

@@ -78,6 +78,13 @@ def test_usual_encodings_need_no_option(encoding):
 
 
 @pytest.mark.parametrize(
+    "text", ["ok.\n", "“t", (CASES / "17_code_fence.md").read_text().replace("def ", "蓟肪缆佬 ")]
+)
+def test_odd_utf8_is_still_utf8(text):
+    assert read_document(text.encode()).text == text
+
+
+@pytest.mark.parametrize(
     "expected",
     [
         ["यह पहला वाक्य है।", "क्या यह दूसरा है?", "हाँ।"],

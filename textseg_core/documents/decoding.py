@@ -22,7 +22,9 @@ def decode(content: bytes, encoding: str | None) -> str:
         except (LookupError, ValueError):
             raise InputError(f"Unknown encoding {encoding!r}. Try utf-8 or gb18030.") from None
     else:
-        match = charset_normalizer.from_bytes(content, cp_isolation=_DETECTED).best()
+        # Valid UTF-8 is UTF-8, however odd its text: the detector's own ranking can garble it.
+        matches = charset_normalizer.from_bytes(content, cp_isolation=_DETECTED, threshold=1.0)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         text = "\0" if match is None else str(match)
     if _BINARY.search(text):
         raise InputError(

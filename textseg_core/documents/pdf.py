@@ -15,6 +15,7 @@ from textseg_core.errors import InputError
 _PDFIUM = threading.Lock()  # it is not thread-safe, even across documents
 # At a hyphen that ends a line, PDFium puts a mark and runs on, even into a footer.
 _LINE = re.compile(r"([^\s\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\x02\ufffe])?)([\x02\ufffe])?")
+_UNMAPPED_GLYPH = re.compile(r"[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f]")
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
@@ -45,7 +46,7 @@ def read_pdf(content: bytes) -> Outline:
 
 def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
     """In the order they are drawn, which is the reading order for nearly every producer."""
-    text = page.get_text_range()
+    text = _UNMAPPED_GLYPH.sub("\N{REPLACEMENT CHARACTER}", page.get_text_range())
     units = done = 0  # PDFium counts UTF-16 units
     for match in _LINE.finditer(text):
         boxes = []

@@ -14,6 +14,7 @@ _PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]*(?:\d{1,4}|[ivx]{1,6})(?: ?(?:o
 _DIGITS = re.compile(r"\d+")
 _BULLET = re.compile(r"[•◦▪‣●■\uf0b7]")
 _COMPOUND = re.compile(r"\b\w+-\w+")
+_WORD = re.compile(r"[^\W\d]{2,}")
 _NEARBY_PAGES = 4
 _HEADING_SIZE = 1.15  # times the body's
 _HEADING_WORDS = 25
@@ -35,7 +36,7 @@ def reflow(pages: list[list[Line]]) -> Outline:
     if not any(body):
         body, furniture = pages, set()
     lines = [line for page in body for line in page]
-    size = median(line.size for line in lines)
+    size = median(line.size for line in lines for _ in range(1 + len(line.text) // 20))
     steps = [a.y - b.y for a, b in pairwise(lines) if a.y - b.y > size / 2]
     pitch = sorted(steps)[len(steps) // 4] if steps else size
     compounds = {word.lower() for line in lines for word in _COMPOUND.findall(line.text)}
@@ -90,7 +91,9 @@ def _opens_paragraph(above: list[Line], line: Line, pitch: float) -> bool:
     previous = above[-1]
     step = previous.y - line.y
     small, large = sorted((previous.size, line.size))
-    if _BULLET.match(line.text):
+    if _BULLET.match(line.text) or (
+        previous.size > _HEADING_SIZE * line.size and _is_words(previous.text)
+    ):
         return True
     if line.text[0].islower():
         return False
@@ -104,9 +107,15 @@ def _opens_paragraph(above: list[Line], line: Line, pitch: float) -> bool:
 
 
 def _kind(text: str, relative_size: float) -> Kind:
-    if relative_size >= _HEADING_SIZE and len(text.split()) <= _HEADING_WORDS:
+    if relative_size >= _HEADING_SIZE and len(text.split()) <= _HEADING_WORDS and _is_words(text):
         return "heading"
     return "item" if _BULLET.match(text) else "paragraph"
+
+
+def _is_words(text: str) -> bool:
+    """As opposed to a formula, whose tall symbols would pass for a heading."""
+    readable = "\N{REPLACEMENT CHARACTER}" not in text[:1] + text[-1:]
+    return readable and 2 * sum(map(len, _WORD.findall(text))) > len(text)
 
 
 def _run_on(text: str, following: str, compounds: set[str]) -> str:
