@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from textseg_core.segmentation.inputs import Encoder, Passage
 from textseg_core.segmentation.network import HierarchicalSegmenter
 
-_BATCH_SENTENCES = 3_200
+_BATCH_SENTENCES = 1_600
 
 
 class _Window(NamedTuple):
@@ -42,7 +42,7 @@ def predict(
 
 def _windows(document: int, length: int, size: int) -> Iterator[_Window]:
     """Overlapping windows, so that every gap is read with context on both sides."""
-    margin, done = size // 8, 0
+    margin, done = size // 12, 0
     while done < length - 1:
         start = max(0, min(done - margin, length - size))
         stop = min(start + size, length)

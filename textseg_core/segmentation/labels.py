@@ -2,11 +2,10 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
-
-import regex
+from itertools import chain, compress
 
 from textseg_core.text.stopwords import STOPWORDS
 
@@ -14,23 +13,26 @@ MAX_LABEL = 70
 _TERMS = 3
 _CANDIDATES = 12
 _OPENING_TOKENS = 25
+_READ = 5_000  # characters; a segment names its subject early, and more gives no better labels
 
-# Unlike `re`, `regex` counts combining marks as word characters, which Indic scripts need.
-_TOKEN = regex.compile(r"\w+(?:[-\xad]\w+)*|[^\w\s]")
-_NOT_WORDS = re.compile(r"https?://\S+|\xad|(?<=[a-z])-\r?\n(?=[a-z])|['’](?:s|t|d|m|ll|re|ve)\b")
+# Indic and Arabic words hold combining marks, which `\w` does not match.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x1100)) if unicodedata.category(c)[0] == "M")
+_TOKEN = re.compile(rf"\w[\w{_MARKS}-]*|[^\w\s]")
+_NOT_WORDS = re.compile(r"http\S+|\xad|-\r?\n(?=[a-z])|['’](?:s|t|d|m|ll|re|ve)\b")
 _HEADING_MARKUP = re.compile(
     r"^[\s>]*#+\s|\s#+\s*$|[\r\n][=-]+\s*$|\]\([^()]*\)|\{#[^{}]*\}|[*`\[]"
 )
-_BEFORE_NOUNS = frozenset(
-    ["the", "a", "an", "of", "its", "their", "his", "her", "each", "in", "for"]
-)
+_BEFORE_NOUNS = frozenset(["the", "a", "an", "of", "its", "their", "his", "her", "each", "in"])
+_AFTER_NOUNS = frozenset([".", ",", "of", "is", "are", "was", "were", "has", "have", "which"])
 _VAGUE_WORDS = """
-actually another around based became become becomes began called came come comes didn different
-doesn don example first following found four gave general get gets give given go goes going gonna
-good got great include includes including isn keep keeps kind know known large later left let little
-long look lot made main make makes mean means need needs new next number okay part people put right
-said say says second see seen small sort take taken takes thing things think three time times took
-two use used uses using want way went year years
+actually another around based became become becomes began big called came come comes day days didn
+different doesn don early eight eleven example fifth fifty figure first five following forty found
+four fourth gave general get gets give given go goes going gonna good got great half high hundred
+include includes including isn keep keeps kind know known large last late later left let little long
+look lot low made main make makes mean means million month months need needs new next nine number
+okay old part people please put right said say says second see seen seven six small sort table take
+taken takes ten terms thank thanks thing things think third thirty thousand three time times today
+took twelve twenty two use used uses using want way week weeks went year years
 """
 _SKIPPED = STOPWORDS | frozenset(_VAGUE_WORDS.split())
 
@@ -41,20 +43,25 @@ def heading_label(heading: str) -> str:
 
 def phrase_labels(texts: Sequence[str]) -> list[str]:
     """Ranks words by tf-idf across the segments, favouring nouns and the opening words."""
-    tokens = [_TOKEN.findall(_NOT_WORDS.sub("", text)) for text in texts]
-    lowered = [list(map(str.lower, row)) for row in tokens]
+    tokens = [_TOKEN.findall(_NOT_WORDS.sub("", text[:_READ])) for text in texts]
+    lowered = [" ".join(row).lower().split() for row in tokens]
     counts = [Counter(row) for row in lowered]
-    nouns = {word for row in lowered for before, word in pairwise(row) if before in _BEFORE_NOUNS}
+    every = list(chain.from_iterable(lowered))
+    opens_noun = set(compress(every[1:], map(_BEFORE_NOUNS.__contains__, every)))
+    closes_noun = set(compress(every, map(_AFTER_NOUNS.__contains__, every[1:])))
     weights = {
-        word: math.log(1 + len(texts) / spread) * _noun_weight(word, word in nouns)
-        for word, spread in Counter(word for count in counts for word in count).items()
+        word: math.log(1 + len(texts) / spread)
+        * _noun_weight(word, word in opens_noun, word in closes_noun)
+        for word, spread in Counter(chain.from_iterable(counts)).items()
         if word not in _SKIPPED and word[0].isalpha() and len(word) > (2 if word.isascii() else 1)
     }
     labels = []
     for text, row, lower, count in zip(texts, tokens, lowered, counts, strict=True):
         opening = set(lower[:_OPENING_TOKENS])
         scores = {
-            word: weights[word] * (uses + count[word + "s"] + 0.75 * (word in opening))
+            word: weights[word]
+            * (uses + count.get(word + "s", 0)) ** 0.8
+            * (1.8 if word in opening else 1)
             for word, uses in count.items()
             if word in weights
         }
@@ -64,8 +71,10 @@ def phrase_labels(texts: Sequence[str]) -> list[str]:
     return labels
 
 
-def _noun_weight(word: str, seen_as_noun: bool) -> float:
-    return (1.0 if seen_as_noun else 0.5) * (0.3 if word.endswith(("ed", "ly")) else 1.0)
+def _noun_weight(word: str, opens_noun: bool, closes_noun: bool) -> float:
+    """In place of a tagger: has the word been seen at the start and the end of a noun phrase?"""
+    inflected = word.endswith(("ed", "ly")) and not opens_noun
+    return (0.35 + 0.25 * opens_noun + 0.4 * closes_noun) * (0.3 if inflected else 1)
 
 
 def _terms(ranked: list[str], tokens: list[str], lowered: list[str]) -> list[str]:
@@ -76,7 +85,7 @@ def _terms(ranked: list[str], tokens: list[str], lowered: list[str]) -> list[str
             break
         if word.removesuffix("s") in used:
             continue
-        places = [index for index, other in enumerate(lowered) if other == word]
+        places = list(compress(range(len(lowered)), map(word.__eq__, lowered)))
         # A use inside a sentence shows whether the word really has a capital.
         at = next((i for i in places if i and lowered[i - 1] not in ".!?"), places[0])
         span = _phrase(places, tokens, lowered) or slice(at, at + 1)

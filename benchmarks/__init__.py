@@ -1,0 +1,1 @@
+"""Speed and memory, to be measured on an idle machine."""
