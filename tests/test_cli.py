@@ -51,6 +51,12 @@ def test_a_folder_carries_on_past_a_bad_file(folder, capsys):
     assert "other types were skipped" in err
 
 
+def test_several_documents_give_one_json_array(folder, capsys):
+    main(["segment", str(folder / "deep"), "--format", "json"])
+    (entry,) = json.loads(capsys.readouterr().out)
+    assert entry["source"].endswith("c.html")
+
+
 def test_out_mirrors_the_folder_and_is_not_read_back(folder):
     for _ in range(2):
         main(["segment", str(folder), "--format", "markdown", "--out", str(folder / "out")])

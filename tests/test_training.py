@@ -147,9 +147,12 @@ def test_a_bad_run_is_refused(topics, tmp_path, capsys, old, new, options, messa
 def test_a_run_overwrites_no_other(segmenter_folder, stories, topics, tmp_path, capsys):
     out = shutil.copytree(segmenter_folder, tmp_path / "out")
     assert toys.train(toys.WRITER, stories, out) == 1
+    other_data = shutil.copytree(topics, tmp_path / "data")
+    (other_data / "train-2.jsonl").write_text('{"sections": [{"sentences": ["New.", "Words."]}]}')
+    assert toys.train(toys.SEGMENTER, other_data, out) == 1
     shutil.rmtree(out / "run")
     assert toys.train(toys.SEGMENTER, topics, out) == 1
-    assert capsys.readouterr().err.count("Choose another --out") == 2
+    assert capsys.readouterr().err.count("Choose another --out") == 3
 
 
 def test_a_malformed_record_is_reported_by_line(topics, tmp_path, capsys):

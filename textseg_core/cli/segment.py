@@ -4,15 +4,10 @@ import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from termcolor import colored
-
-from textseg_core.cli.terminal import printable, report_error, report_warning
+from textseg_core.cli.terminal import report_error, report_warning
 from textseg_core.errors import InputError
-
-if TYPE_CHECKING:
-    from textseg_core import Segmentation
 
 FORMATS = ("text", "markdown", "json", "jsonl", "csv", "chapters", "vtt", "training")
 _ONE_DOCUMENT_A_FILE = ("chapters", "vtt")
@@ -43,6 +38,7 @@ def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from textseg_core import Segmenter, read_document
+    from textseg_core.cli.segment_output import FolderOutput, ScreenOutput
     from textseg_core.segmentation.options import CutOptions
 
     options: dict[str, Any] = {"headings": not args.no_headings}
@@ -53,12 +49,12 @@ def run(args: argparse.Namespace) -> int:
     sources = list(
         dict.fromkeys(source for name in args.files for source in _expand(name, args.out))
     )
-    several = len(sources) > 1
+    several = len(args.files) > 1 or sources[0][0] != args.files[0]
     if several and not args.out and args.format in _ONE_DOCUMENT_A_FILE:
         raise InputError(f"The {args.format} format holds one document. For several, give --out.")
     segmenter = Segmenter.load(args.model)
 
-    output = _Folder(args.out, args.format) if args.out else _Screen(args.format, several)
+    output = FolderOutput(args.out, args.format) if args.out else ScreenOutput(args.format, several)
     failed = 0
     for source, relative in tqdm(
         sources, unit="file", disable=None if several else True, leave=False
@@ -78,6 +74,7 @@ def run(args: argparse.Namespace) -> int:
             failed += 1
             with tqdm.external_write_mode():
                 report_error(f"{source}: {error}")
+    output.finish()
     if failed and several:
         report_error(f"{failed} of {len(sources)} files could not be segmented.")
     return 1 if failed else 0
@@ -103,56 +100,3 @@ def _expand(name: str, out: Path | None) -> Iterator[tuple[str, Path]]:
     if len(files) > len(documents):
         report_warning(f"{name}: {len(files) - len(documents)} files of other types were skipped.")
     yield from ((str(path), path.relative_to(name)) for path in documents)
-
-
-class _Folder:
-    def __init__(self, folder: Path, format: str) -> None:
-        self.folder, self.format = folder, format
-        self.written: set[Path] = set()
-
-    def write(self, result: "Segmentation", relative: Path) -> None:
-        from textseg_core.segmentation import exports
-
-        # Keeping the source's suffix tells report.pdf from report.md, and spares the source itself.
-        path = self.folder / f"{relative}{exports.FORMATS[self.format].suffix}"
-        if path in self.written:
-            raise InputError(f"Another document has the same name and was written to {path}.")
-        content = exports.export_bytes(result, self.format)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-        self.written.add(path)
-
-
-class _Screen:
-    def __init__(self, format: str, several: bool) -> None:
-        self.format, self.several = format, several
-        self.started = False
-
-    def write(self, result: "Segmentation", relative: Path) -> None:
-        from textseg_core import export
-
-        if self.format == "text":
-            self._show(result)
-        else:
-            content = export(result, self.format)
-            header_is_out = self.format == "csv" and self.started
-            sys.stdout.write(content.split("\r\n", 1)[1] if header_is_out else content)
-        self.started = True
-
-    def _show(self, result: "Segmentation") -> None:
-        from textseg_core.segmentation.exports import location
-
-        if self.several:
-            print(colored(printable(result.analysis.document.name), attrs=["bold", "underline"]))
-        chance = {sentence.end: sentence.probability for sentence in result.sentences}
-        for number, segment in enumerate(result.segments, start=1):
-            why = f"{segment.reason}, p = {chance[segment.start]:.2f}" if segment.start else ""
-            title = colored(f"== {number}. {printable(segment.label)} ==", "cyan", attrs=["bold"])
-            notes = "; ".join(filter(None, [location(segment), why]))
-            print(title + (colored(f" ({notes})", attrs=["dark"]) if notes else ""))
-            print(printable(segment.text.strip()), end="\n\n")
-        if agreement := result.agreement:
-            print(
-                f"The cuts match {agreement.matched} of the author's {len(agreement.headings)} "
-                f"section breaks: Pk {agreement.pk}, F1 {agreement.f1}."
-            )

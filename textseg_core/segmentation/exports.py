@@ -67,7 +67,7 @@ def _text(result: Segmentation) -> str:
 
 
 def _json(result: Segmentation) -> str:
-    return json.dumps({"source": result.analysis.document.name, **result.to_dict()}) + "\n"
+    return json.dumps(result.to_dict()) + "\n"
 
 
 def _rows(result: Segmentation) -> list[dict[str, object]]:

@@ -2,6 +2,7 @@
 
 import math
 import time
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -46,6 +47,10 @@ class Trainer:
 
         torch.manual_seed(self.schedule.seed)
         self.task = make_task(setup)
+        checksum = zlib.crc32("\n".join(self.task.vocabulary.words).encode())
+        if self.progress.vocabulary_checksum not in (None, checksum):
+            raise InputError(f"{out} holds a run on other data. Choose another --out.")
+        self.progress.vocabulary_checksum = checksum
         self.network = self.task.network.to(setup.device)
         self.optimizer = torch.optim.AdamW(
             self.network.parameters(), weight_decay=self.schedule.weight_decay, fused=True

@@ -17,6 +17,7 @@ from textseg_core.training.config import RunConfig
 class Progress(msgspec.Struct):
     config: RunConfig
     started_from: str | None = None
+    vocabulary_checksum: int | None = None
     epoch: int = 0
     step: int = 0  # batches done in this epoch
     losses: list[float] = []  # theirs
@@ -31,7 +32,8 @@ def save_state(
     tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": tensor for name, tensor in moments.items()}
-    write_atomically(path, save(tensors, {"progress": msgspec.json.encode(progress).decode()}))
+    metadata = {"progress": msgspec.json.encode(progress).decode()}
+    write_atomically(path, save({key: value.cpu() for key, value in tensors.items()}, metadata))
 
 
 def read_progress(path: Path) -> Progress:

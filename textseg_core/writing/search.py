@@ -129,7 +129,7 @@ class Search:
     def _fluency(
         self, at: _Opening, options: list[tuple[int, ...]], following: list[int]
     ) -> list[float]:
-        """With no draft to copy, the mean log-likelihood of each option plus that of `following`."""
+        """With no draft to copy: each option's mean log-likelihood, plus that of `following`."""
         network = self.network
         targets = pad_ids([[*option, *following] for option in options], _CPU)  # [B, T]
         previous = torch.nn.functional.pad(targets[:, :-1], (1, 0), value=at.last)
