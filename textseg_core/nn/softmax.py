@@ -39,7 +39,7 @@ class TiedAdaptiveSoftmax(nn.Module):
 
     def target_log_probs(self, features: Tensor, targets: Tensor) -> Tensor:  # [N, E], [N] -> [N]
         in_head = targets.clone()
-        losses = features.new_zeros(len(targets))
+        losses = torch.zeros(len(targets), device=features.device)
         for index, (low, high) in enumerate(self.bands):
             rows = ((targets >= low) & (targets < high)).nonzero()[:, 0]
             in_head[rows] = self.head_size + index

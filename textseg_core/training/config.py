@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from textseg_core.cards import Source
 from textseg_core.errors import InputError
@@ -19,6 +19,7 @@ class Schedule(Settings, frozen=True):
     weight_decay: NonNegative = 0.0
     gradient_clip: NonNegative = 1.0
     patience: Positive = 3
+    precision: Literal["float32", "bfloat16"] = "float32"
 
 
 class RunConfig(Settings, frozen=True):

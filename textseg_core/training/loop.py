@@ -43,7 +43,8 @@ class Trainer:
         if self.progress.started_from:
             start = Checkpoint.open(self.progress.started_from, config.task)
         corpora = find_corpora(data, [source.name for source in config.data])
-        setup = Setup(config, corpora, (out / STATE).parent, _usable_device(device), start)
+        self.device = _usable_device(device)
+        setup = Setup(config, corpora, (out / STATE).parent, self.device, start)
 
         torch.manual_seed(self.schedule.seed)
         self.task = make_task(setup)
@@ -51,7 +52,7 @@ class Trainer:
         if self.progress.vocabulary_checksum not in (None, checksum):
             raise InputError(f"{out} holds a run on other data. Choose another --out.")
         self.progress.vocabulary_checksum = checksum
-        self.network = self.task.network.to(setup.device)
+        self.network = self.task.network.to(self.device)
         self.optimizer = torch.optim.AdamW(
             self.network.parameters(), weight_decay=self.schedule.weight_decay, fused=True
         )
@@ -101,7 +102,8 @@ class Trainer:
         for group in self.optimizer.param_groups:
             group["lr"] = learning_rate(schedule, done)
         self.optimizer.zero_grad()
-        loss = self.task.loss(batch)
+        with torch.autocast(self.device.type, torch.bfloat16, schedule.precision == "bfloat16"):
+            loss = self.task.loss(batch)
         if not math.isfinite(loss.item()):
             raise InputError("The loss is no longer finite. Lower training.learning_rate.")
         torch.autograd.backward(loss)
