@@ -1,7 +1,16 @@
-"""Small PDF, DOCX and EPUB files, built in memory."""
+"""Small PDF, DOCX and EPUB files, built in memory and read back."""
 
 import io
 import zipfile
+
+from textseg_core import read_document
+
+WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+
+
+def blocks(content, name):
+    document = read_document(content, name=name)
+    return [(b.kind, document.text[b.start : b.end].strip()) for b in document.blocks]
 
 
 def pdf(pages):
@@ -37,8 +46,7 @@ def archive(parts):
 
 
 def docx(body, prolog="", more=None):
-    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    document = f"{prolog}<w:document {space}><w:body>{body}</w:body></w:document>"
+    document = f"{prolog}<w:document {WORD}><w:body>{body}</w:body></w:document>"
     return archive({"word/document.xml": document, **(more or {})})
 
 
@@ -46,8 +54,8 @@ def word_paragraph(text):
     return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
-def epub(chapters, spine, more=None):
-    items = "".join(f'<item id="{n}" href="text/{n}%201.xhtml"/>' for n in chapters)
+def epub(chapters, spine, more=None, items=""):
+    items += "".join(f'<item id="{n}" href="text/{n}%201.xhtml"/>' for n in chapters)
     order = "".join(f'<itemref idref="{name}"/>' for name in spine)
     pages = {
         f"OPS/text/{name} 1.xhtml": f'<?xml version="1.0"?><html><head><title/></head><body>{body}'

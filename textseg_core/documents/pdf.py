@@ -9,7 +9,8 @@ import pypdfium2 as pdfium
 
 from textseg_core.documents import limits
 from textseg_core.documents.assembly import Outline
-from textseg_core.documents.reflow import Line, reflow
+from textseg_core.documents.printed import Line
+from textseg_core.documents.reflow import reflow
 from textseg_core.errors import InputError
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even across documents

@@ -1,59 +1,50 @@
 """From printed lines to headings and paragraphs, without running heads and page numbers."""
 
 import re
-from collections import Counter
 from itertools import pairwise
-from statistics import median
-from typing import NamedTuple
 
 from textseg_core.documents.assembly import Outline
 from textseg_core.documents.document import Kind
+from textseg_core.documents.furniture import find_furniture
+from textseg_core.documents.hyphens import Hyphens
 from textseg_core.documents.lines import ends_sentence
+from textseg_core.documents.printed import APART, LARGER, Line, size_and_pitch
 
-_PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]*(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–— ]*")
-_DIGITS = re.compile(r"\d+")
 _BULLET = re.compile(r"[•◦▪‣●■\uf0b7]")
-_COMPOUND = re.compile(r"\b\w+-\w+")
+_ENUMERATOR = re.compile(r"(\(?)(\d{1,3}|[a-z])([.)])(?:\s|$)")
 _WORD = re.compile(r"[^\W\d]{2,}")
-_NEARBY_PAGES = 4
-_HEADING_SIZE = 1.15  # times the body's
 _HEADING_WORDS = 25
-
-
-class Line(NamedTuple):
-    """Positions are in points, from the bottom left."""
-
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
+_ITEM_LINES = 12
+_LONG_ITEM = 400  # characters; a longer one is a numbered paragraph
 
 
 def reflow(pages: list[list[Line]]) -> Outline:
-    furniture = _furniture(pages)
+    furniture = find_furniture(pages)
     body = [[line for line in page if (n, line) not in furniture] for n, page in enumerate(pages)]
     if not any(body):
         body, furniture = pages, set()
     lines = [line for page in body for line in page]
-    size = median(line.size for line in lines for _ in range(1 + len(line.text) // 20))
-    steps = [a.y - b.y for a, b in pairwise(lines) if a.y - b.y > size / 2]
-    pitch = sorted(steps)[len(steps) // 4] if steps else size
-    compounds = {word.lower() for line in lines for word in _COMPOUND.findall(line.text)}
+    size, pitch = size_and_pitch(lines)
+    hyphens = Hyphens([line.text for line in lines])
+    items = _item_openers(lines)
 
     paragraphs: list[list[tuple[int, Line]]] = []
     for number, page in enumerate(body):
         for line in page:
-            if not paragraphs or _opens_paragraph([p for _, p in paragraphs[-1][-2:]], line, pitch):
+            last = paragraphs[-1] if paragraphs else []
+            above = [other for _, other in last[-2:]]
+            if not last or line in items or _opens(above, line, pitch, last[0][1] in items):
                 paragraphs.append([])
             paragraphs[-1].append((number, line))
 
     pieces: list[tuple[str, Kind, bool]] = []
     printed = [[line.text for _, line in paragraph] for paragraph in paragraphs]
-    for paragraph, texts in zip(paragraphs, printed, strict=True):
-        texts[:-1] = [_run_on(text, after, compounds) for text, after in pairwise(texts)]
+    marked = [paragraph[0][1] in items for paragraph in paragraphs]
+    for index, (paragraph, texts) in enumerate(zip(paragraphs, printed, strict=True)):
+        texts[:-1] = [hyphens.run_on(text, after) for text, after in pairwise(texts)]
         text = "".join(texts)
-        kind = _kind(text, paragraph[0][1].size / (size or 1))
+        listed = marked[index] and sum(marked[max(0, index - 1) : index + 2]) > 1
+        kind = _kind(text, paragraph[0][1].size / (size or 1), listed)
         pieces.append((text, kind, kind == "item" and bool(pieces) and pieces[-1][1] == "item"))
 
     outline = Outline.join(pieces, _warnings(pages, furniture))
@@ -65,69 +56,50 @@ def reflow(pages: list[list[Line]]) -> Outline:
     return outline
 
 
-def _furniture(pages: list[list[Line]]) -> set[tuple[int, Line]]:
-    """Top and bottom lines that are a bare number, or recur in that place on pages nearby."""
-    by_height = [sorted(page, key=lambda line: line.y) for page in pages]
-    margins = [{line: _pattern(line) for line in page[:2] + page[-2:]} for page in by_height]
-    found = set()
-    for number, margin in enumerate(margins):
-        nearby = margins[max(0, number - _NEARBY_PAGES) : number + _NEARBY_PAGES + 1]
-        uses = Counter(key for other in nearby for key in set(other.values()))
-        for line, key in margin.items():
-            outermost = line in (by_height[number][0], by_height[number][-1])
-            recurs = uses[key] >= (2 if len(pages) == 2 else 3)
-            if recurs or (outermost and _PAGE_NUMBER.fullmatch(line.text.lower())):
-                found.add((number, line))
-    return found
+def _item_openers(lines: list[Line]) -> set[Line]:
+    """A number must count on from another nearby: a wrapped line may start with one by chance."""
+    openers = {line for line in lines if _BULLET.match(line.text)}
+    seen: dict[tuple[str, int], int] = {}
+    for index, line in enumerate(lines):
+        if match := _ENUMERATOR.match(line.text):
+            before, count, after = match.groups()
+            style = before + ("1" if count.isdigit() else "a") + after
+            value = int(count) if count.isdigit() else ord(count)
+            earlier = seen.get((style, value - 1))
+            if earlier is not None and index - earlier <= _ITEM_LINES:
+                openers |= {lines[earlier], line}
+            seen[style, value] = index
+    return openers
 
 
-def _pattern(line: Line) -> tuple[str, int]:
-    """A running head may hold the page number. Sentences that differ in a number are content."""
-    text = line.text if ends_sentence(line.text) else _DIGITS.sub("0", line.text)
-    return text, round(line.y / 4)
-
-
-def _opens_paragraph(above: list[Line], line: Line, pitch: float) -> bool:
+def _opens(above: list[Line], line: Line, pitch: float, in_item: bool) -> bool:
+    """Whether the line starts a paragraph."""
     previous = above[-1]
     step = previous.y - line.y
     small, large = sorted((previous.size, line.size))
-    if _BULLET.match(line.text) or (
-        previous.size > _HEADING_SIZE * line.size and _is_words(previous.text)
-    ):
+    if previous.size > LARGER * line.size and _is_words(previous.text):
         return True
     if line.text[0].islower():
         return False
-    if large > _HEADING_SIZE * small or step > 1.35 * max(pitch, small):
+    if large > LARGER * small or step > APART * max(pitch, small):
         return True
     # At the top of a column, the line says nothing of the column before.
     neighbours = [*above, line] if step > 0 else above
     short = previous.right < max(other.right for other in neighbours) - 6 * previous.size
     indented = step > 0 and line.left > previous.left + line.size / 2 and len(above) > 1
-    return ends_sentence(previous.text) and (short or indented)
+    return (in_item and short) or (ends_sentence(previous.text) and (short or indented))
 
 
-def _kind(text: str, relative_size: float) -> Kind:
-    if relative_size >= _HEADING_SIZE and len(text.split()) <= _HEADING_WORDS and _is_words(text):
+def _kind(text: str, relative_size: float, listed: bool) -> Kind:
+    if relative_size >= LARGER and len(text.split()) <= _HEADING_WORDS and _is_words(text):
         return "heading"
-    return "item" if _BULLET.match(text) else "paragraph"
+    return "item" if _BULLET.match(text) or (listed and len(text) <= _LONG_ITEM) else "paragraph"
 
 
 def _is_words(text: str) -> bool:
     """As opposed to a formula, whose tall symbols would pass for a heading."""
     readable = "\N{REPLACEMENT CHARACTER}" not in text[:1] + text[-1:]
     return readable and 2 * sum(map(len, _WORD.findall(text))) > len(text)
-
-
-def _run_on(text: str, following: str, compounds: set[str]) -> str:
-    """A line as it reads when the next follows at once, even from another page or column.
-
-    A hyphen at its end stays if the document writes that word with one elsewhere.
-    """
-    if not (text.endswith("-") and text[-2:-1].isalnum()):
-        return text + " "
-    word = (text.split()[-1] + following.split()[0]).lower().strip(".,;:!?()")
-    divided = text[-2].isalpha() and following[0].islower() and word not in compounds
-    return text[:-1] if divided else text
 
 
 def _warnings(pages: list[list[Line]], furniture: set[tuple[int, Line]]) -> list[str]:
