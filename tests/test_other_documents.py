@@ -1,4 +1,4 @@
-"""HTML, PDF, DOCX, EPUB and captions."""
+"""What holds for every format: how it is chosen, and what is refused."""
 
 import contextlib
 import io
@@ -12,101 +12,25 @@ from toys import CASES
 from textseg_core import InputError, read_document
 
 
-def blocks(content, name):
-    document = read_document(content, name=name)
-    return [(b.kind, document.text[b.start : b.end].strip()) for b in document.blocks]
+@pytest.mark.parametrize("name", ["11_rolling.vtt", "12_lecture.srt", "24_page.html"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_format_is_known_without_its_suffix(name, encoding):
+    named = read_document(CASES / name)
+    unnamed = read_document((CASES / name).read_text("utf-8").encode(encoding), name="-")
+    assert (unnamed.text, unnamed.cues) == (named.text, named.cues)
+
+
+@pytest.mark.parametrize("kind", [bytearray, memoryview, io.BytesIO])
+def test_bytes_in_any_container(kind):
+    assert read_document(kind(b"Bees.")).text == "Bees."
 
 
 @pytest.mark.parametrize(
-    ("markup", "expected"),
-    [
-        ("", []),
-        ("<!-- nothing -->", []),
-        ("bare <i>text</i>", [("paragraph", "bare text")]),
-        ("<p>One.</p></body></html><p>Two.", [("paragraph", "One."), ("paragraph", "Two.")]),
-        ("<div>One.<br><br>Two.</div>", [("paragraph", "One.\n\nTwo.")]),
-        ("<pre>a\n\tb</pre>", [("code", "a\n\tb")]),
-        ("<H2>A<br>B</H2>", [("heading", "A B")]),
-        ("<table><tr><th>a<th>b<tr><td><p>1<td>2</table>", [("table", "a | b\n1 | 2")]),
-        ("<table><tr><td><h1>A</h1><p>B.</table>", [("heading", "A"), ("paragraph", "B.")]),
-        ("<ul><li>a<ol><li>b</ol><li>c</ul>", [("item", "a"), ("item", "b"), ("item", "c")]),
-        ("<meta charset=latin1><p>café", [("paragraph", "café")]),
-    ],
+    "source", [io.StringIO("Bees."), io.TextIOWrapper(io.BytesIO(b"\xff"), "utf-8"), None]
 )
-def test_html(markup, expected):
-    assert blocks(markup.encode("utf-8-sig"), "a.html") == expected
-
-
-def test_html_says_what_it_left_out():
-    document = read_document(b"<nav>Menu</nav><p>Text.<img src=a><p hidden>No", name="a.htm")
-    assert document.text == "Text."
-    assert document.warnings == ("Left out: hidden text, navigation, pictures and other media.",)
-
-
-def test_epub_follows_the_spine():
-    book = files.epub({"a": "<p>Last.</p>", "b": "<h1>Start</h1><p>First.</p>"}, ["b", "a"])
-    assert blocks(book, None) == [
-        ("heading", "Start"),
-        ("paragraph", "First."),
-        ("paragraph", "Last."),
-    ]
-
-
-def test_pdf_headings_paragraphs_and_a_page_of_pictures():
-    first = [
-        (72, 760, 18, "Winter care"),
-        (72, 730, 10, "A well-known rule says that bees should be left alone in the"),
-        (72, 718, 10, "cold. Few keep it."),
-        (72, 694, 10, "The second paragraph gives another rule, which is less well-"),
-        (72, 682, 10, "known, and which goes on until the very foot of this pa-"),
-        (290, 40, 10, "1"),
-    ]
-    content = files.pdf([first, [], [(72, 760, 10, "ge and ends on the third.")]])
-    assert blocks(content, "a.pdf") == [
-        ("heading", "Winter care"),
-        ("paragraph", f"{first[1][3]} cold. Few keep it."),
-        ("paragraph", f"{first[3][3]}{first[4][3][:-1]}ge and ends on the third."),
-    ]
-    document = read_document(content)
-    assert document.pages(0, 5) == (1,)
-    assert document.pages(len(document.text) - 6, len(document.text)) == (3,)
-    assert "may need OCR: 2." in document.warnings[-1]
-
-
-def test_a_tall_formula_is_no_heading():
-    text = (72, 700, 10, "The sum above gives the weight of all the hives on the hill, in kilos.")
-    assert blocks(files.pdf([[(72, 730, 18, "S = a + b"), text]]), "a.pdf")[0][0] == "paragraph"
-
-
-def test_pdf_pages_that_differ_only_in_numbers_keep_their_sentences():
-    pages = [
-        [
-            (72, 760, 10, f"Hive {n} weighed {20 + n} kilos."),
-            (72, 748, 10, f"It was fed {n} times."),
-        ]
-        for n in range(5)
-    ]
-    assert (
-        read_document(
-            files.pdf([[*p, (72, 700, 10, "End" + "!" * n)] for n, p in enumerate(pages)])
-        ).text.count("kilos")
-        == 5
-    )
-
-
-def test_captions_keep_speakers_entities_and_real_repeats():
-    cues = ["<v Ada>Bees &amp; wax.", "No.", "No.", "<v Ben>{\\an8}Yes."]
-    text = "WEBVTT\n" + "".join(
-        f"\n00:0{n}.500 --> 00:0{n + 1}.250\n{c}\n" for n, c in enumerate(cues)
-    )
-    document = read_document(text.encode(), name="a.vtt")
-    assert document.text == "Ada: Bees & wax. No. No. Ben: Yes."
-    assert (document.time(0), document.time(len(document.text), ending=True)) == (0.5, 4.25)
-
-
-def test_a_cue_with_broken_times_is_reported():
-    text = "1\n00:00:01,000 --> 00:00:02,000\nOne.\n\n2\n00:00:xx --> 00:00:04,000\nTwo.\n"
-    assert "1 of the cues" in read_document(text.encode(), name="a.srt").warnings[0]
+def test_other_sources_are_refused(source):
+    with pytest.raises(InputError, match='opened with "rb"'):
+        read_document(source)
 
 
 def encrypted_pdf():
@@ -143,7 +67,7 @@ NESTED = "<w:tbl><w:tr><w:tc>" * 900 + "</w:tc></w:tr></w:tbl>" * 900
         (files.epub({"a": "x" * 900_000}, ["a"] * 99), "a.epub", "bytes of markup"),
         (b"<div>" * 5000 + b"Deep.", "a.html", "nested"),
         (b"Just text.", "a.srt", "not SRT"),
-        (b"Just text.", "a.vtt", "WEBVTT"),
+        (b"Just text.", "a.vtt", "not SRT or VTT"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -4,66 +4,77 @@ import html
 import re
 from itertools import pairwise
 
-import webvtt
-from webvtt.errors import MalformedCaptionError, MalformedFileError
-
 from textseg_core.documents import limits
 from textseg_core.documents.assembly import Outline
+from textseg_core.documents.cues import Caption, parse_captions
 from textseg_core.documents.document import Cue
-from textseg_core.documents.lines import LINE_BREAK
-from textseg_core.errors import InputError
 
-_POSITIONING = re.compile(r"\{\\[^{}]*\}")
+# Only what players know: `x < 5 and y > 3` and `List<U>` are speech.
+_MARKUP = re.compile(
+    r"""</?(?:[bcisu]|em|strong|ruby)(?:\.[^\s<>]*)?> | (?<!\w)<[BIU]> | </(?:[BIU]|v|rt)>
+    | <rt>[^<>]* | (?i:</?(?:font|span|lang)(?:[\s.][^<>]*)?>) | <\d+:[\d:.]+> | \{\\[^{}]*\}""",
+    re.VERBOSE,
+)
+_BREAK = re.compile(r"\n|<br ?/?>|</br>", re.IGNORECASE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(\s[^<>]*|)>")
+
+_Line = tuple[str, str]  # the speaker, if named, and the words
 
 
-def read_srt(text: str) -> Outline:
-    return _read(text, "srt", "a cue number, then a line like 00:00:01,000 --> 00:00:03,000")
-
-
-def read_vtt(text: str) -> Outline:
-    return _read(text, "vtt", "the line WEBVTT")
-
-
-def _read(text: str, form: str, opening: str) -> Outline:
+def read_captions(text: str) -> Outline:
     limits.check_text(text)
-    if not text.strip():
-        return Outline("", [])
-    source = [line.rstrip() or line for line in LINE_BREAK.split(text.lstrip())]
-    try:
-        captions = webvtt.from_buffer(source, format=form).captions
-    except MalformedFileError:
-        raise InputError(f"The file is not {form.upper()}: it must start with {opening}.") from None
-    except MalformedCaptionError as error:
-        raise InputError(f"The captions are damaged: {error}.") from None
-
-    shown = [_lines(caption) for caption in captions]
-    said = _without_rolling(shown)
+    captions = [caption for caption in parse_captions(text) if caption.lines]
+    said = _without_rolling([_lines(caption) for caption in captions])
     pieces: list[str] = []
     cues: list[Cue] = []
-    speaker = None
+    speaker, untimed = "", 0
     for caption, lines in zip(captions, said, strict=True):
         if not lines:
             continue
-        piece = " ".join(lines)
-        if caption.voice and caption.voice != speaker:
-            piece, speaker = f"{caption.voice}: {piece}", caption.voice
-        start = cues[-1].end + 1 if cues else 0
-        cues.append(Cue(start, start + len(piece), _seconds(caption.start), _seconds(caption.end)))
-        pieces.append(piece)
+        words = []
+        for voice, line in lines:
+            words.append(f"{voice}: {line}" if voice and voice != speaker else line)
+            speaker = voice or speaker
+        pieces.append(" ".join(words))
+        times = caption.times or (0, 0)
+        untimed += not caption.times or (bool(cues) and times[0] < cues[-1].start_time)
+        _add_cue(cues, len(pieces[-1]), *times)
 
-    lost = sum("-->" in line for line in source) - len(captions)
-    warnings = (
-        [f"Left out: {lost} of the cues, with no text or unreadable times."] if lost > 0 else []
+    warning = (
+        f"The times of {untimed} of the cues are unreadable or out of order, "
+        "so their words are timed with the cue before."
     )
-    return Outline(" ".join(pieces), [], warnings, cues=cues)
+    return Outline(" ".join(pieces), [], [warning] if untimed else [], cues=cues)
 
 
-def _lines(caption: webvtt.Caption) -> list[str]:
-    lines = html.unescape(_POSITIONING.sub("", caption.text)).splitlines()
-    return [" ".join(line.split()) for line in lines if line.strip()]
+def _add_cue(cues: list[Cue], length: int, start_time: float, end_time: float) -> None:
+    """Time never runs backwards: a cue cuts the one before short, or joins it if no later."""
+    start = cues[-1].end + 1 if cues else 0
+    end = start + length
+    if cues:
+        last = cues.pop()
+        if start_time > last.start_time:
+            cues.append(last._replace(end_time=min(last.end_time, start_time)))
+        else:
+            start, start_time, end_time = last.start, last.start_time, max(last.end_time, end_time)
+    cues.append(Cue(start, end, start_time, max(start_time, end_time)))
 
 
-def _without_rolling(cues: list[list[str]]) -> list[list[str]]:
+def _lines(caption: Caption) -> list[_Line]:
+    turns = ["", *_VOICE.split(_MARKUP.sub("", "\n".join(caption.lines)))]
+    return [
+        (_plain(voice), words)
+        for voice, speech in zip(turns[::2], turns[1::2], strict=True)
+        for line in _BREAK.split(speech)
+        if (words := _plain(line))
+    ]
+
+
+def _plain(text: str) -> str:
+    return " ".join(html.unescape(text).split())
+
+
+def _without_rolling(cues: list[list[_Line]]) -> list[list[_Line]]:
     """Automatic captions show each line again above the next. Others repeat only what is said."""
     repeated = [
         max(n for n in range(min(len(old), len(new), 4) + 1) if old[len(old) - n :] == new[:n])
@@ -73,8 +84,3 @@ def _without_rolling(cues: list[list[str]]) -> list[list[str]]:
     if 4 * scrolls < len(cues):
         return cues
     return [cue[count:] for count, cue in zip(repeated, cues, strict=True)]
-
-
-def _seconds(timestamp: str) -> float:
-    hours, minutes, seconds = map(float, timestamp.split(":"))
-    return 3600 * hours + 60 * minutes + seconds
