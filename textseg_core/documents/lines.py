@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from textseg_core.documents.sentences import sentence_starts
+from textseg_core.documents.sentences import SENTENCE_END, sentence_starts
 
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
-_SENTENCE_END = re.compile(r"""[.!?…。！？।؟]["'”’»」)\]*_]*$""")
+_SENTENCE_END = re.compile(SENTENCE_END + r"""["'”’»」)\]]*$""")
 
 _WIDEST_WRAP = 200
 _FULL_LINE = 0.75  # of the width; proportional fonts and hyphenation leave a ragged edge
@@ -75,7 +75,7 @@ def split_paragraphs(text: str, document_width: int | None) -> list[list[int]]:
 
 
 def ends_sentence(line: str) -> bool:
-    return bool(_SENTENCE_END.search(line[-8:]))
+    return bool(_SENTENCE_END.search(line[-32:]))
 
 
 def _lines(text: str) -> list[str]:
