@@ -101,6 +101,31 @@ def test_sentences(expected):
     assert sentences(from_text(separator.join(expected))) == expected
 
 
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["We use ASP.NET and java.util.List on .NET here.", "It works."],
+        ["**Stop here.**", "*Why?*", "_Because._", "~~Old.~~", "<b>New.</b>", "**Bold** wins."],
+        ["See this![A cat](c.png) here.", "![Dog](d.png) is next.", "![Owl][owl] is last."],
+        ["It doubled.¹", "Some agree.¹²", "Some don't.[^1]", "More do.[1], [2]", "End.†", "Yes."],
+        ['He said "go."¹,²', "It is so.[citation needed]", "We went. [2]", "Use e.g.¹ this."],
+        ["In the '90s it grew.", "Get 'em now.", "The workers' union struck.", "It won."],
+        ["In the ‘90s it grew.", "Pay fell.", "The workers’ union struck."],
+        [
+            'It is 6" long.',
+            "We cut it.",
+            'Now 8" is left.',
+            "He is 6'2\" tall.",
+            "I am 5'4\" tall.",
+        ],
+        ['He said "I am 6. You are 8" and left.', 'She said "Go. Now."', "We went."],
+    ],
+)
+@pytest.mark.parametrize("separator", [" ", "\n"])
+def test_marks_that_look_like_stops_and_quotations(expected, separator):
+    assert sentences(from_text(separator.join(expected))) == expected
+
+
 def test_a_stray_quotation_mark_does_not_swallow_the_text():
     middle = [f"Plank number {n} is ready for the roof." for n in range(30)]
     expected = ['The nail is 5" long.', *middle, 'The screw is 3" long.']
@@ -110,6 +135,77 @@ def test_a_stray_quotation_mark_does_not_swallow_the_text():
 def test_plain_text_headings_are_short_lines_above_a_paragraph():
     document = from_text(f"2. Winter care\n\n{CLEAN}\n\nDear Ada,\n\n{CLEAN}\n\nYours")
     assert kinds(document) == ["heading"] + ["paragraph"] * 6
+
+
+BODY = " ".join(PARAGRAPHS[1])
+
+
+def texts_of(document, kind):
+    return [document.text[b.start : b.end].strip() for b in document.blocks if b.kind == kind]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Chapter 3", "The Storm"],
+        ["Part One", "CHAPTER I.", "The Storm"],
+        ["CHAPTER I."],
+        ["CHAPTER IV. The Storm"],
+        ["CHAPTER I.\nThe Storm"],
+        ["Chapter 3\nThe Storm"],
+        ["Methods", "Participants"],
+        ["Winter\n~~~~~~"],
+    ],
+)
+def test_headings_in_plain_text(lines):
+    document = from_text("\n\n".join([BODY, *lines, BODY, *lines, BODY]))
+    assert texts_of(document, "heading") == lines * 2
+    assert len(document.sentences) == 9 + 2 * len(lines)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Alice Smith 0:00",
+        "Bob 10:32 AM",
+        "Hi Bob",
+        "Best regards",
+        "Thanks\n--",
+        "~~~",
+        "~~~ * ~~~",
+    ],
+)
+def test_lookalikes_in_plain_text_are_prose(line):
+    assert set(kinds(from_text("\n\n".join([line, BODY, line, BODY])))) == {"paragraph"}
+
+
+@pytest.mark.parametrize("fence", ["~~~", "```", "~~~python"])
+def test_a_fence_in_plain_text_must_be_closed(fence):
+    assert texts_of(from_text(f"{BODY}\n\n{fence}\n{BODY}\n\n{BODY}"), "code") == []
+    code = f"{fence}\nx = 1\n\n# y\n{fence[:3]}"
+    assert texts_of(from_text(f"{BODY}\n\n{code}\n\n{BODY}"), "code") == [code]
+
+
+def test_an_unclosed_fence_in_markdown_is_reported():
+    (warning,) = read_document(b"One.\n\n~~~\nTwo.\n", name="a.md").warnings
+    assert "line 3 is never closed" in warning
+    assert read_document(b"One.\n\n~~~\nTwo.\n~~~\n", name="a.md").warnings == ()
+
+
+def test_a_dash_that_wrapping_put_first_is_no_list():
+    text = "The keeper of the hives on the hill\n- a patient woman, by all accounts\n"
+    text += "and a good neighbour to all of us\n- weighs them in February."
+    assert paragraphs(from_text(text)) == [[" ".join(text.split())]]
+    assert kinds(from_text("Things to buy\n- apples\n- bananas")) == ["paragraph", "item", "item"]
+
+
+def test_a_no_break_space_may_follow_a_marker():
+    assert kinds(from_text("#\xa0Hive\n\n-\xa0Wax\n-\xa0Comb")) == ["heading", "item", "item"]
+
+
+def test_html_headings_in_markdown():
+    text = '<h1 align="center">\n  Hive\n</h1>\n<p>It hums.</p>\n\n<div><H2>Wax</H2></div>\n\nSoft.'
+    assert kinds(read_document(text.encode(), name="a.md")) == ["heading", "paragraph"] * 2
 
 
 def test_numbered_paragraphs_are_a_list_only_in_markdown():
@@ -150,6 +246,10 @@ PIECES = [
 ]
 PIECES += [
     "```",
+    "~~~",
+    "<h1>a</h1>",
+    "Part I",
+    "¹",
     "|a|b|\n|-|-|\n",
     "> ",
     "===",

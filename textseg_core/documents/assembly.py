@@ -6,10 +6,9 @@ from itertools import accumulate, pairwise
 
 from textseg_core.documents import limits
 from textseg_core.documents.document import Block, Cue, Document, Kind, Span
-from textseg_core.documents.lines import ends_sentence, split_paragraphs, wrap_width
+from textseg_core.documents.headings import guess_headings
+from textseg_core.documents.lines import split_paragraphs, wrap_width
 from textseg_core.documents.sentences import WINDOW_WORDS, sentence_starts, word_windows
-
-_HEADING_WORDS = 10
 
 
 @dataclass
@@ -51,10 +50,15 @@ def assemble(outline: Outline, name: str = "") -> Document:
         for starts in _split(run, kind, width):
             parts.append(([start + offset for offset in starts], kind, attached))
 
+    ends = [*(starts[0] for starts, _, _ in parts[1:]), len(text)]
+    if outline.guess_headings:
+        texts = [(text[s[0] : end], kind) for (s, kind, _), end in zip(parts, ends, strict=True)]
+        for index in guess_headings(texts):
+            parts[index] = (parts[index][0][:1], "heading", False)
+
     blocks: list[Block] = []
     spans: list[Span] = []
     windowed = False
-    ends = [*(starts[0] for starts, _, _ in parts[1:]), len(text)]
     for (starts, kind, attached), end in zip(parts, ends, strict=True):
         block = Block(starts[0], end, kind, attached)
         for first, last in pairwise([*starts, end]):
@@ -64,8 +68,6 @@ def assemble(outline: Outline, name: str = "") -> Document:
             spans += [Span(a, b, len(blocks)) for a, b in pairwise(cuts)]
         blocks.append(block)
 
-    if outline.guess_headings:
-        blocks = _mark_headings(text, blocks)
     warnings = list(outline.warnings)
     if windowed:
         warnings.append(
@@ -91,24 +93,3 @@ def _split(text: str, kind: Kind, width: int | None) -> list[list[int]]:
     if kind == "paragraph":
         return split_paragraphs(text, width)
     return [sentence_starts(text) if kind == "item" else [0]]
-
-
-def _mark_headings(text: str, blocks: list[Block]) -> list[Block]:
-    """A heading is a short, capitalised, unpunctuated line on its own above a longer paragraph."""
-    marked = list(blocks)
-    for index, (block, following) in enumerate(pairwise(blocks)):
-        line = text[block.start : block.end].strip()
-        if block.kind != "paragraph" or len(line.split(maxsplit=_HEADING_WORDS)) > _HEADING_WORDS:
-            continue
-        below = text[following.start : following.end].strip()
-        if (
-            len(line.splitlines()) == 1
-            and line.lstrip("0123456789.) ")[:1].isupper()
-            and line[-1].isalnum()
-            and not any(map(ends_sentence, line.lstrip("0123456789.) ").split()[1:]))
-            and following.kind == "paragraph"
-            and len(below) > 2 * len(line)
-            and (ends_sentence(below) or below.endswith(":"))
-        ):
-            marked[index] = Block(block.start, block.end, "heading")
-    return marked

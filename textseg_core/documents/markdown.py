@@ -9,8 +9,14 @@ from textseg_core.documents import limits
 from textseg_core.documents.assembly import Outline
 from textseg_core.documents.document import Kind
 from textseg_core.documents.lines import line_starts
+from textseg_core.documents.lookalikes import hide_lookalikes
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n\w[\w-]*:.*?\n---[ \t]*(?:\r?\n|$)", re.DOTALL)
+FRONT_MATTER = re.compile(r"---[ \t]*\r?\n\w[\w-]*:.*?\n---[ \t]*(?:\r?\n|$)", re.DOTALL)
+HTML_HEADING = re.compile(
+    r"(?:\s*<[^<>]*>){0,5}?\s*<h[1-6]\b.{0,1000}?</h[1-6]>(?:\s*</\w+>)*\s*",
+    re.DOTALL | re.IGNORECASE,
+)
+_NO_BREAK_AFTER_MARKER = re.compile(r"\xa0(?<=[#*+.)-].)")
 _VERBATIM_HTML = re.compile(r"\s*<(?:pre|table|script|style|!--)", re.IGNORECASE)
 _KINDS: dict[str, Kind] = {
     "paragraph_open": "paragraph",
@@ -35,22 +41,23 @@ _PLAIN = _parser("code", "html_block")
 
 
 def read_markdown(text: str) -> Outline:
-    return Outline(text, _blocks(text, _MARKDOWN))
+    return _read(text, _MARKDOWN)
 
 
 def read_plain(text: str) -> Outline:
-    return Outline(text, _blocks(text, _PLAIN), guess_headings=True)
+    return _read(text, _PLAIN)
 
 
-def _blocks(text: str, parser: MarkdownIt) -> list[tuple[int, Kind, bool]]:
+def _read(text: str, parser: MarkdownIt) -> Outline:
     limits.check_text(text)
-    front_matter = _FRONT_MATTER.match(text)
+    front_matter = FRONT_MATTER.match(text)
     skipped = front_matter.end() if front_matter else 0
-    body = text[skipped:]
+    body = _NO_BREAK_AFTER_MARKER.sub(" ", text[skipped:])
     offsets = [*line_starts(body), len(body)]
     blocks: list[tuple[int, Kind, bool]] = [(0, "code", False)] if front_matter else []
     list_start = list_end = 0
-    tokens = parser.parse(body)
+    warnings = []
+    tokens = parser.parse(hide_lookalikes(body) if parser is _PLAIN else body)
     for index, token in enumerate(tokens):
         if not token.map:
             continue
@@ -67,8 +74,21 @@ def _blocks(text: str, parser: MarkdownIt) -> list[tuple[int, Kind, bool]]:
         listed = first < list_end
         if listed and kind in ("paragraph", "heading"):
             kind = "item"
-        blocks.append((skipped + offsets[first], kind, listed and len(blocks) > list_start))
-    return blocks
+        start, end = skipped + offsets[first], skipped + offsets[last]
+        is_html = token.type == "html_block" and kind == "paragraph"
+        if is_html and (heading := HTML_HEADING.match(text, start, end)):
+            blocks.append((start, "heading", False))
+            start = heading.end()
+        if start < end:
+            blocks.append((start, kind, listed and len(blocks) > list_start))
+        if token.type == "fence" and end == len(text) and _is_unclosed(token, text[start:]):
+            line = len(line_starts(text[:start]))
+            warnings.append(f"The code fence on line {line} is never closed, so the rest is code.")
+    return Outline(text, blocks, warnings, guess_headings=parser is _PLAIN)
+
+
+def _is_unclosed(fence: Token, source: str) -> bool:
+    return not source.rstrip().endswith(fence.markup)
 
 
 def _is_list(tokens: list[Token], start: int) -> bool:
