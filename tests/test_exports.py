@@ -9,7 +9,7 @@ from textseg_core import InputError, export, read_document
 from textseg_core.cli import segment as segment_command
 from textseg_core.segmentation.corpus import read_documents
 from textseg_core.segmentation.exports import FORMATS
-from textseg_core.segmentation.labels import MAX_LABEL, heading_label, phrase_labels
+from textseg_core.segmentation.labels import MAX_LABEL, heading_labels, phrase_labels
 
 TEXT = "# Bees *too*\n\nThe hive hums. The wax melts.\n\nThe queen lays.\n\n"
 TEXT += "```\ncode\n```\n\nThe rail bends."
@@ -40,6 +40,41 @@ def test_markdown_keeps_headings_and_adds_the_missing_ones(result):
     assert (html.count("<h1>"), html.count("<h2>"), html.count("<pre>")) == (1, 1, 1)
 
 
+def markdown(segmenter, text, name, **options):
+    document = read_document(text.encode(), name=name)
+    return export(segmenter.segment(document, threshold=1, **options), "markdown")
+
+
+def rendered(text):
+    return MarkdownIt().enable("table").render(text).replace("\n", "")
+
+
+def test_markdown_shows_extracted_text_as_it_was(segmenter):
+    page = "<h1>A* &lt;i&gt;</h1><p>1. Use &lt;b&gt; and *this*.</p>"
+    page += "<ul><li>Wax</li><li>Comb</li></ul><pre># a\n```</pre>"
+    page += "<table><tr><td>x</td><td>y</td></tr><tr><td>1</td><td>2</td></tr></table>"
+    assert rendered(markdown(segmenter, page, "a.html")) == (
+        "<h2>A* &lt;i&gt;</h2><p>1. Use &lt;b&gt; and *this*.</p><ul><li>Wax</li><li>Comb</li></ul>"
+        "<pre><code># a```</code></pre><table><thead><tr><th>x</th><th>y</th></tr></thead>"
+        "<tbody><tr><td>1</td><td>2</td></tr></tbody></table>"
+    )
+
+
+def test_markdown_of_plain_text_has_no_live_tag_or_stray_fence(segmenter):
+    text = "Tags\n~~~~\n\n    Use <b> or `<i>` *now*.\n\n~~~\n\nThanks\n--\n\n- a\n- b"
+    assert rendered(markdown(segmenter, text, "a.txt")) == (
+        "<h2>Tags</h2><p>Use &lt;b&gt; or <code>&lt;i&gt;</code> <em>now</em>.</p><p>~~~</p>"
+        "<p>Thanks--</p><ul><li>a</li><li>b</li></ul>"
+    )
+
+
+def test_markdown_keeps_front_matter_first_and_a_cut_fence_whole(segmenter):
+    front, code = "---\ntitle: x\n---\n", "```\n" + "wax = melt(comb)\n" * 9 + "```\n"
+    text = markdown(segmenter, f"{front}The hive hums.\n\n{code}", "a.md", max_chars=60)
+    assert text.startswith(f"{front}\n## ")
+    assert code in text
+
+
 def test_corrected_boundaries_become_training_data(result, tmp_path):
     (tmp_path / "train.jsonl").write_text(export(result, "training"))
     (document,) = read_documents(tmp_path, "train")
@@ -66,15 +101,31 @@ def test_the_command_offers_every_format():
 
 
 @pytest.mark.parametrize(
-    ("heading", "label"),
+    ("name", "heading", "label"),
     [
-        ("## The **big** [hive](a.html) ##\n\n", "The big hive"),
-        ("Title\r\n=====\r\n", "Title"),
-        ("# C# and snake_case", "C# and snake_case"),
+        ("a.md", "## The **big** [hive](a.html) ##", "The big hive"),
+        ("a.md", "Title\r\n=====", "Title"),
+        ("a.md", "# C# and snake_case", "C# and snake_case"),
+        ("a.md", "## [1.2.0] - 2024\n\n[1.2.0]: a.html", "[1.2.0] - 2024"),
+        ("a.md", "# A* search in `a[i]*2` {#search}", "A* search in a[i]*2"),
+        ("a.md", "# Hive [![Build](b.svg)](ci) ![Docs][badge]", "Hive"),
+        ("a.md", "# ![Hive](logo.png)", "Hive"),
+        ("a.md", '# <a name="q"></a>Q &amp; _A_[¶](#q)', "Q & A"),
+        ("a.md", '<h1 align="center">\nBig<br>hive</h1>', "Big hive"),
+        ("a.txt", "~~~~~\nTitle\n~~~~~", "Title"),
+        ("a.txt", "Using *args and *rest", "Using *args and *rest"),
+        ("a.txt", "CHAPTER I.\n\nThe Storm", "CHAPTER I: The Storm"),
+        ("a.html", "<h1># of __init__ in &lt;a&gt;<a>¶</a></h1>", "# of __init__ in <a>"),
     ],
 )
-def test_heading_labels_lose_their_markup(heading, label):
-    assert heading_label(heading) == label
+def test_heading_labels_are_what_a_reader_sees(name, heading, label):
+    text = f"{heading}\n\nThe hive hums all through the night and for most of the day."
+    assert heading_labels(read_document(text.encode(), name=name))[0] == label
+
+
+def test_the_subject_of_the_whole_document_does_not_lead_its_labels():
+    texts = [f"The hive has a {part}. Look in the hive." for part in ("roof", "floor", "door")]
+    assert [label.split(",")[0] for label in phrase_labels(texts)] == ["Roof", "Floor", "Door"]
 
 
 def test_phrase_labels_name_what_sets_a_segment_apart():

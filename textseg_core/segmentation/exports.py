@@ -14,10 +14,10 @@ import msgspec
 
 from textseg_core.errors import InputError
 from textseg_core.segmentation.corpus import Record, Section
+from textseg_core.segmentation.markdown_export import write_markdown
 from textseg_core.segmentation.results import Segment, Segmentation
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>#&]")
 
 
 class Format(NamedTuple):
@@ -95,21 +95,6 @@ def _cell(value: object) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def _markdown(result: Segmentation) -> str:
-    """A segment that opens with a heading keeps it; any other gets its label as one."""
-    document = result.analysis.document
-    headings = {block.start: block.end for block in document.blocks if block.kind == "heading"}
-    parts = []
-    for segment in result.segments:
-        body_start = min(headings.get(segment.start, segment.start), segment.end)
-        heading = result.text[segment.start : body_start].strip()
-        if not heading.startswith("#") and len(heading.splitlines()) < 2:
-            heading = "## " + _MARKDOWN_SPECIAL.sub(r"\\\g<0>", heading or segment.label)
-        body = result.text[body_start : segment.end].lstrip("\r\n").rstrip()
-        parts.append(f"{heading}\n\n{body}\n")
-    return "\n".join(parts)
-
-
 def _chapters(result: Segmentation) -> str:
     """For a video's description, where the first chapter must start at 0:00."""
     return "".join(
@@ -149,7 +134,7 @@ def _training(result: Segmentation) -> str:
 
 FORMATS = {
     "text": Format("Plain text", ".txt", "text/plain", _text),
-    "markdown": Format("Markdown", ".md", "text/markdown", _markdown),
+    "markdown": Format("Markdown", ".md", "text/markdown", write_markdown),
     "json": Format("JSON", ".json", "application/json", _json),
     "jsonl": Format("JSON Lines", ".jsonl", "application/jsonl", _jsonl),
     "csv": Format("CSV", ".csv", "text/csv", _csv),

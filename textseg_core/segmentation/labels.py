@@ -1,4 +1,4 @@
-"""A short label for each segment, from the terms that set it apart."""
+"""A short label for each segment, from its heading or the terms that set it apart."""
 
 import math
 import re
@@ -7,21 +7,22 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, compress
 
+from textseg_core.documents.document import Document
+from textseg_core.documents.headings import DIVISION
+from textseg_core.documents.markup import heading_words, markup_of
 from textseg_core.text.stopwords import STOPWORDS
 
 MAX_LABEL = 70
 _TERMS = 3
 _CANDIDATES = 12
 _OPENING_TOKENS = 25
+_COMMON = 0.3  # small, or the subject of the whole document leads every label
 _READ = 5_000  # characters; a segment names its subject early, and more gives no better labels
 
 # Indic and Arabic words hold combining marks, which `\w` does not match.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x1100)) if unicodedata.category(c)[0] == "M")
 _TOKEN = re.compile(rf"\w[\w{_MARKS}-]*|[^\w\s]")
 _NOT_WORDS = re.compile(r"http\S+|\xad|-\r?\n(?=[a-z])|['’](?:s|t|d|m|ll|re|ve)\b")
-_HEADING_MARKUP = re.compile(
-    r"^[\s>]*#+\s|\s#+\s*$|[\r\n][=-]+\s*$|\]\([^()]*\)|\{#[^{}]*\}|[*`\[]"
-)
 _BEFORE_NOUNS = frozenset(["the", "a", "an", "of", "its", "their", "his", "her", "each", "in"])
 _AFTER_NOUNS = frozenset([".", ",", "of", "is", "are", "was", "were", "has", "have", "which"])
 _VAGUE_WORDS = """
@@ -32,13 +33,23 @@ include includes including isn keep keeps kind know known large last late later 
 look lot low made main make makes mean means million month months need needs new next nine number
 okay old part people please put right said say says second see seen seven six small sort table take
 taken takes ten terms thank thanks thing things think third thirty thousand three time times today
-took twelve twenty two use used uses using want way week weeks went year years
+took twelve twenty two use used uses using want way week weeks went year years percent
+january february april june july august september october november december
 """
 _SKIPPED = STOPWORDS | frozenset(_VAGUE_WORDS.split())
 
 
-def heading_label(heading: str) -> str:
-    return _shorten(_HEADING_MARKUP.sub("", heading[: 10 * MAX_LABEL]))
+def heading_labels(document: Document) -> dict[int, str]:
+    """By the heading's offset. A bare "Chapter 3" takes in the title under it."""
+    markup = markup_of(document)
+    labels: dict[int, str] = {}
+    for block in reversed(document.blocks):
+        if block.kind == "heading":
+            words = heading_words(document.text[block.start : block.end][:_READ], markup).strip()
+            if DIVISION.fullmatch(words) and labels.get(block.end):
+                words = f"{words.rstrip('.')}: {labels[block.end]}"
+            labels[block.start] = _shorten(words)
+    return labels
 
 
 def phrase_labels(texts: Sequence[str]) -> list[str]:
@@ -50,7 +61,7 @@ def phrase_labels(texts: Sequence[str]) -> list[str]:
     opens_noun = set(compress(every[1:], map(_BEFORE_NOUNS.__contains__, every)))
     closes_noun = set(compress(every, map(_AFTER_NOUNS.__contains__, every[1:])))
     weights = {
-        word: math.log(1 + len(texts) / spread)
+        word: math.log(_COMMON + len(texts) / spread)
         * _noun_weight(word, word in opens_noun, word in closes_noun)
         for word, spread in Counter(chain.from_iterable(counts)).items()
         if word not in _SKIPPED and word[0].isalpha() and len(word) > (2 if word.isascii() else 1)
@@ -60,7 +71,7 @@ def phrase_labels(texts: Sequence[str]) -> list[str]:
         opening = set(lower[:_OPENING_TOKENS])
         scores = {
             word: weights[word]
-            * (uses + count.get(word + "s", 0)) ** 0.8
+            * (uses + count.get(word + "s", 0))
             * (1.8 if word in opening else 1)
             for word, uses in count.items()
             if word in weights

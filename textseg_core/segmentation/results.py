@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from textseg_core.documents.document import Document
 from textseg_core.segmentation import metrics
 from textseg_core.segmentation.decoding import Reason, decode, sentence_gaps
-from textseg_core.segmentation.labels import heading_label, phrase_labels
+from textseg_core.segmentation.labels import heading_labels, phrase_labels
 from textseg_core.segmentation.options import CutOptions, MoreOptions
 
 
@@ -117,11 +117,7 @@ class Analysis:
     def _segments(self, starts: dict[int, Reason], use_headings: bool) -> tuple[Segment, ...]:
         document, text = self.document, self.document.text
         spans = list(pairwise([*starts, len(text)]))
-        headings = {
-            block.start: heading_label(text[block.start : block.end])
-            for block in document.blocks
-            if use_headings and block.kind == "heading"
-        }
+        headings = heading_labels(document) if use_headings else {}
         texts = [text[start:end] for start, end in spans]
         return tuple(
             Segment(
