@@ -8,7 +8,7 @@ import segeval
 import torch
 import toys
 
-from textseg_core import InputError, Segmenter
+from textseg_core import InputError, Segmenter, read_document
 from textseg_core.segmentation import metrics
 from textseg_core.segmentation.corpus import Ends, Record, Section, label
 from textseg_core.segmentation.examples import Example, as_word_windows
@@ -110,12 +110,29 @@ def test_results_are_frozen_and_plain(segmenter):
         ("segment", b"bytes"),
         ("segment_sentences", "text"),
         ("segment_sentences", [1]),
+        ("segment_sentences", None),
         ("segment_batch", "text"),
+        ("segment_batch", read_document(b"One.")),
     ],
 )
 def test_the_wrong_kind_of_input_is_named(segmenter, method, argument):
     with pytest.raises(InputError, match=r"segment|read_document"):
         getattr(segmenter, method)(argument)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"split_at": None}, "split_at must be a list"),
+        ({"split_at": 5}, "split_at must be a list"),
+        ({"join_at": ["5", 5]}, "join_at must be a list"),
+        ({"max_tokens": 5, "count_tokens": str.split}, "count_tokens must return a number"),
+        ({"min_tokens": 5, "count_tokens": lambda text: None}, "count_tokens must return a number"),
+    ],
+)
+def test_the_wrong_kind_of_option_is_named(segmenter, options, message):
+    with pytest.raises(InputError, match=message):
+        segmenter.segment("One. Two.", **options)
 
 
 def test_the_shipped_model_warns_of_other_languages_only():

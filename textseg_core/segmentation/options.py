@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral, Real
 from typing import NamedTuple, TypedDict
 
@@ -59,6 +60,12 @@ class CutOptions:
         for unit, _, least, most in self.size_limits:
             if least and most and least > most:
                 raise InputError(f"min_{unit} ({least}) is above max_{unit} ({most}). Change one.")
+        for name in ("split_at", "join_at"):
+            offsets = getattr(self, name)
+            if not isinstance(offsets, Collection) or not all(
+                _within(offset, Integral, 0, 10**12) for offset in offsets
+            ):
+                raise InputError(f"{name} must be a list of offsets, not {offsets!r:.60}.")
         if both := set(self.split_at) & set(self.join_at):
             raise InputError(f"Offset {min(both)} is in both split_at and join_at. Remove one.")
 
@@ -66,8 +73,19 @@ class CutOptions:
     def size_limits(self) -> list[SizeLimit]:
         limits = [SizeLimit("chars", len, self.min_chars, self.max_chars)]
         if self.count_tokens:
-            limits.append(SizeLimit("tokens", self.count_tokens, self.min_tokens, self.max_tokens))
+            measure = partial(_count, self.count_tokens)
+            limits.append(SizeLimit("tokens", measure, self.min_tokens, self.max_tokens))
         return [limit for limit in limits if limit.least or limit.most]
+
+
+def _count(count_tokens: Measure, text: str) -> int:
+    count = count_tokens(text)
+    if not _within(count, Real, 0, 10**12):
+        raise InputError(
+            f"count_tokens must return a number from 0 up, not {count!r:.60}. "
+            "For a tokeniser, give lambda text: len(tokenizer.encode(text))."
+        )
+    return count
 
 
 def _within(value: float, kind: type, least: float, most: float) -> bool:

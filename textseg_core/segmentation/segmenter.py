@@ -48,9 +48,8 @@ class Segmenter:
         max_chars: int | None = None,
         **more: Unpack[MoreOptions],
     ) -> Segmentation:
-        return self.segment_batch([document], threshold, n_segments, min_chars, max_chars, **more)[
-            0
-        ]
+        options = CutOptions(threshold, n_segments, min_chars, max_chars, **more)
+        return self._analyse([_as_document(document)])[0].cut(options)
 
     def segment_sentences(
         self,
@@ -62,8 +61,8 @@ class Segmenter:
         **more: Unpack[MoreOptions],
     ) -> Segmentation:
         """Keep these sentences one for one. The result's text joins them with spaces."""
-        listed = list(sentences)
-        if isinstance(sentences, str) or not all(isinstance(item, str) for item in listed):
+        listed = list(sentences) if _is_many(sentences) else None
+        if listed is None or not all(isinstance(item, str) for item in listed):
             raise InputError(
                 "segment_sentences takes a list of strings. For one text, use segment."
             )
@@ -81,7 +80,7 @@ class Segmenter:
         **more: Unpack[MoreOptions],
     ) -> list[Segmentation]:
         """As `segment` on each, but faster for short ones, which the network reads together."""
-        if isinstance(documents, str):
+        if not _is_many(documents):
             raise InputError("segment_batch takes a list of documents. For one, use segment.")
         options = CutOptions(threshold, n_segments, min_chars, max_chars, **more)
         return [
@@ -113,6 +112,10 @@ class Segmenter:
             f"The model does not know {unknown.mean():.0%} of these words. If the text is not in "
             "English, the language it learnt, its boundaries are unreliable.",
         )
+
+
+def _is_many(items: object) -> bool:
+    return isinstance(items, Iterable) and not isinstance(items, str | bytes)
 
 
 def _as_document(document: Document | str) -> Document:
