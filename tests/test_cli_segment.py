@@ -35,7 +35,8 @@ def test_text_has_no_colour_in_a_pipe_and_no_escapes_from_the_document(tmp_path,
         main(["segment", str(tmp_path / "a.txt"), "--n-segments", "2", "--encoding", "ascii"]) == 0
     )
     out = capsys.readouterr().out
-    assert "== 2. Rail" in out
+    assert "== 2. " in out
+    assert "The rail bends." in out
     assert "\x1b" not in out
 
 
@@ -63,6 +64,21 @@ def test_out_mirrors_the_folder_and_is_not_read_back(folder):
         path.relative_to(folder / "out").as_posix() for path in (folder / "out").rglob("*.md")
     ]
     assert sorted(written) == ["a.TXT.md", "deep/c.html.md"]
+
+
+@pytest.mark.parametrize("out", [".", "deep"])
+def test_out_may_be_the_folder_or_hold_it(folder, out, monkeypatch):
+    monkeypatch.chdir(folder)
+    for _ in range(2):
+        assert main(["segment", "deep", "--format", "markdown", "--out", out]) == 0
+    assert list(folder.rglob("*.md")) == [folder / out / "c.html.md"]
+
+
+def test_an_empty_folder_is_reported_and_the_rest_is_read(tmp_path, capsys):
+    assert main(["segment", str(tmp_path), BEES, "--format", "json"]) == 1
+    out, err = capsys.readouterr()
+    assert [entry["source"] for entry in json.loads(out)] == [BEES]
+    assert "holds no document" in err
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
     from textseg_core import Segmenter, read_document
     from textseg_core.cli.segment_output import FolderOutput, ScreenOutput
+    from textseg_core.documents.reading import SUFFIXES
     from textseg_core.segmentation.options import CutOptions
 
     options: dict[str, Any] = {"headings": not args.no_headings}
@@ -46,9 +46,13 @@ def run(args: argparse.Namespace) -> int:
         name: getattr(args, name) for name in ("threshold", "n_segments", "min_chars", "max_chars")
     }
     CutOptions(**options)  # a bad option is one error, not one for each file
-    sources = list(
-        dict.fromkeys(source for name in args.files for source in _expand(name, args.out))
-    )
+    found = {name: _expand(name, args.out) for name in args.files}
+    empty = [name for name, documents in found.items() if not documents]
+    for name in empty:
+        report_error(f"{name} holds no document to read ({', '.join(SUFFIXES)}).")
+    sources = list(dict.fromkeys(source for documents in found.values() for source in documents))
+    if not sources:
+        return 1
     several = len(args.files) > 1 or sources[0][0] != args.files[0]
     if several and not args.out and args.format in _ONE_DOCUMENT_A_FILE:
         raise InputError(f"The {args.format} format holds one document. For several, give --out.")
@@ -77,26 +81,32 @@ def run(args: argparse.Namespace) -> int:
     output.finish()
     if failed and several:
         report_error(f"{failed} of {len(sources)} files could not be segmented.")
-    return 1 if failed else 0
+    return 1 if failed or empty else 0
 
 
-def _expand(name: str, out: Path | None) -> Iterator[tuple[str, Path]]:
+def _expand(name: str, out: Path | None) -> list[tuple[str, Path]]:
     """Each document to read, with the name that its output takes."""
     from textseg_core.documents.reading import SUFFIXES
 
-    if name == "-" or not Path(name).is_dir():
-        yield name, Path("stdin" if name == "-" else Path(name).name)
-        return
-    files = [
-        path
-        for path in sorted(Path(name).rglob("*"))
-        if path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(name).parts)
-        and not (out and out.resolve() in path.resolve().parents)
-    ]
+    folder = Path(name)
+    if name == "-" or not folder.is_dir():
+        return [(name, Path("stdin" if name == "-" else folder.name))]
+    files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
+    files = [path for path in files if not any(part.startswith(".") for part in path.parts)]
+    if out:
+        files = _without_results(files, folder.resolve(), out.resolve())
     documents = [path for path in files if path.suffix.lower() in SUFFIXES]
-    if not documents:
-        raise InputError(f"{name} holds no document outside --out ({', '.join(SUFFIXES)}).")
     if len(files) > len(documents):
         report_warning(f"{name}: {len(files) - len(documents)} files of other types were skipped.")
-    yield from ((str(path), path.relative_to(name)) for path in documents)
+    return [(str(folder / path), path) for path in documents]
+
+
+def _without_results(files: list[Path], folder: Path, out: Path) -> list[Path]:
+    """What an earlier run wrote is not read back."""
+    from textseg_core.segmentation import exports
+
+    if folder in out.parents:
+        return [path for path in files if out not in (folder / path).parents]
+    suffixes = [format.suffix for format in exports.FORMATS.values()]
+    results = {out / f"{path}{suffix}" for path in files for suffix in suffixes}
+    return [path for path in files if folder / path not in results]
