@@ -7,7 +7,7 @@ from textseg_core.text.rake import candidate_phrases, word_scores
 from textseg_core.text.vocabulary import SPECIALS, START, UNK, Vocabulary
 from textseg_core.writing import metrics
 from textseg_core.writing.corpus import StoryRecord, learn_case, plan_stories
-from textseg_core.writing.network import StoryNetwork, WriterSettings
+from textseg_core.writing.recurrent.network import StoryNetwork, WriterSettings
 from textseg_core.writing.storylines import extract_storyline
 from textseg_core.writing.tokens import detokenize, tokenize_sentence
 

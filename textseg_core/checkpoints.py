@@ -11,6 +11,7 @@ import msgspec
 
 from textseg_core.cards import Card
 from textseg_core.errors import CheckpointError
+from textseg_core.hub import Base
 from textseg_core.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Config(msgspec.Struct, frozen=True):
     name: str
     task: str
     model: dict[str, Any]
+    architecture: str = "recurrent"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,12 @@ class Checkpoint:
     def task(self) -> str:
         return self.config.task
 
+    @property
+    def base(self) -> Base | None:
+        """The pretrained model that these weights adapt, if any."""
+        with _reading(self.folder, CONFIG):
+            return msgspec.convert(self.config.model.get("base"), Base | None)
+
     def settings(self, schema: type[T]) -> T:
         with _reading(self.folder, CONFIG):
             return msgspec.convert(self.config.model, schema)
@@ -97,7 +105,7 @@ def shipped_names() -> list[str]:
 
 
 def save_checkpoint(
-    folder: Path, config: Config, network: "nn.Module", vocabulary: Vocabulary, card: Card
+    folder: Path, config: Config, network: "nn.Module", vocabulary: Vocabulary | None, card: Card
 ) -> None:
     """Write a checkpoint in half precision.
 
@@ -108,7 +116,8 @@ def save_checkpoint(
 
     weights = {name: tensor.cpu().half() for name, tensor in network.state_dict().items()}
     write_atomically(folder / WEIGHTS, save(weights))
-    write_atomically(folder / VOCABULARY, "".join(f"{w}\n" for w in vocabulary.words).encode())
+    if vocabulary:
+        write_atomically(folder / VOCABULARY, "".join(f"{w}\n" for w in vocabulary.words).encode())
     save_card(folder, card)
     write_atomically(folder / CONFIG, _pretty_json(config))
 

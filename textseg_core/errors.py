@@ -11,3 +11,7 @@ class TooLargeError(InputError):
 
 class CheckpointError(InputError):
     """A model that is unknown, damaged or made for the other job."""
+
+
+class DownloadError(CheckpointError):
+    """A model whose pretrained base is not on this computer, and was not fetched."""

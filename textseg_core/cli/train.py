@@ -11,8 +11,9 @@ from pkgutil import resolve_name
 from textseg_core.errors import InputError
 
 TASKS = {
-    "segmentation": "textseg_core.segmentation.task:SegmentationTask",
-    "writing": "textseg_core.writing.task:WritingTask",
+    ("segmentation", "recurrent"): "textseg_core.segmentation.task:SegmentationTask",
+    ("writing", "recurrent"): "textseg_core.writing.recurrent.task:WritingTask",
+    ("writing", "adapted"): "textseg_core.writing.adapted.task:AdaptedTask",
 }
 
 
@@ -40,8 +41,11 @@ def run(args: argparse.Namespace) -> int:
         if (value := getattr(args, option)) is not None and not value > 0:
             raise InputError(f"--{option.replace('_', '-')} must be above zero.")
     config = read_config(args.config)
-    if config.task not in TASKS:
-        raise InputError(f"Unknown task {config.task!r}. Choose {' or '.join(TASKS)}.")
+    if (config.task, config.architecture) not in TASKS:
+        raise InputError(
+            f"Unknown task {config.task!r} with architecture {config.architecture!r}. Choose "
+            + ", ".join(f"{task} with {architecture}" for task, architecture in TASKS)
+        )
     command = f"python train.py {args.config} --data DATA --out OUT"
     if args.minutes:
         config = replace(config, training=replace(config.training, minutes=args.minutes))
@@ -49,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if args.threads:
         torch.set_num_threads(args.threads)
     trainer = Trainer(
-        resolve_name(TASKS[config.task]),
+        resolve_name(TASKS[config.task, config.architecture]),
         config,
         args.data,
         args.out,

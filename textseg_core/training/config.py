@@ -25,6 +25,7 @@ class Schedule(Settings, frozen=True):
 class RunConfig(Settings, frozen=True):
     name: str
     task: str
+    architecture: str = "recurrent"
     description: str = ""
     data: list[Source] = []
     training: Schedule = Schedule()

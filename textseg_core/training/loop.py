@@ -48,7 +48,8 @@ class Trainer:
 
         torch.manual_seed(self.schedule.seed)
         self.task = make_task(setup)
-        checksum = zlib.crc32("\n".join(self.task.vocabulary.words).encode())
+        words = self.task.vocabulary.words if self.task.vocabulary else []
+        checksum = zlib.crc32("\n".join(words).encode())
         if self.progress.vocabulary_checksum not in (None, checksum):
             raise InputError(f"{out} holds a run on other data. Choose another --out.")
         self.progress.vocabulary_checksum = checksum
@@ -128,8 +129,8 @@ class Trainer:
 
         if self._epochs_since_best() == 0:
             model = msgspec.to_builtins(self.task.settings)
-            name, task = self.config.name, self.config.task
-            config = checkpoints.Config(checkpoints.FORMAT_VERSION, name, task, model)
+            run, version = self.config, checkpoints.FORMAT_VERSION
+            config = checkpoints.Config(version, run.name, run.task, model, run.architecture)
             checkpoints.save_checkpoint(
                 self.out, config, self.network, self.task.vocabulary, self._card()
             )
@@ -190,7 +191,7 @@ def _open_run(out: Path, config: RunConfig, start: Checkpoint | None) -> Progres
             )
         return Progress(config, started_from=str(start.folder.resolve()) if start else None)
     progress = read_progress(out / STATE)
-    for part in ("task", "model", "objective", "data"):
+    for part in ("task", "architecture", "model", "objective", "data"):
         if getattr(progress.config, part) != getattr(config, part):
             raise InputError(f"{out} holds a run with another `{part}`. Choose another --out.")
     return progress

@@ -30,10 +30,12 @@ class Setup:
 
 class Task(Protocol[Batch]):
     @property
-    def network(self) -> nn.Module: ...
+    def network(self) -> nn.Module:
+        """What is trained and saved. A frozen base stays outside it."""
 
     @property
-    def vocabulary(self) -> Vocabulary: ...
+    def vocabulary(self) -> Vocabulary | None:
+        """None where a pretrained base brings its own."""
 
     @property
     def settings(self) -> Settings:

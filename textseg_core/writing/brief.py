@@ -15,6 +15,7 @@ MAX_SENTENCE = 400
 MAX_PASSES = 8
 MAX_SEED = 2**32 - 1
 MAX_CREATIVITY = 2.0
+DEFAULT_CREATIVITY = 0.8
 
 
 class Brief(Settings, frozen=True):
@@ -26,6 +27,16 @@ class Brief(Settings, frozen=True):
     storyline: Sequence[str] | None
     draft: Sequence[str] | None
     locked: Mapping[int, str] | None
+    classroom: bool
+
+    @property
+    def given(self) -> dict[int, str]:
+        """The first draft's sentences that the user wrote, in order."""
+        return dict(sorted((dict(enumerate(self.draft or ())) | dict(self.locked or {})).items()))
+
+    @property
+    def temperature(self) -> float:
+        return DEFAULT_CREATIVITY if self.creativity is None else self.creativity
 
 
 def check_brief(sentences: int, **arguments: object) -> Brief:

@@ -10,6 +10,7 @@ from nltk.translate.bleu_score import corpus_bleu
 
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.words import words
+from textseg_core.writing.storylines import mentions
 
 Stories = Sequence[Sequence[str]]
 
@@ -47,7 +48,7 @@ def inter_story_repetition(stories: Stories) -> float:
 
 def storyline_use(stories: Stories, storylines: Sequence[Sequence[str]]) -> float:
     return _percentage(
-        set(words(keyword)) <= set(words(" ".join(story)))
+        mentions(" ".join(story), keyword)
         for story, storyline in zip(stories, storylines, strict=True)
         for keyword in storyline
     )

@@ -1,7 +1,8 @@
 """What a writer gives back."""
 
 import re
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
@@ -9,9 +10,33 @@ _WORD = re.compile(r"\s*(?:[\w'’-]+|\S)")
 
 
 @dataclass(frozen=True)
+class Edit:
+    """A pass's attempt on one weak sentence. The scores are the whole story's; higher is better."""
+
+    sentence: int
+    fault: str
+    rewrites: int
+    score_before: float
+    score_after: float  # with the best rewrite, kept or not
+    kept: bool
+
+    def __str__(self) -> str:
+        outcome = "rewritten" if self.kept else "left as it was"
+        return (
+            f"Sentence {self.sentence + 1} ({self.fault}): {outcome}. The story scored "
+            f"{self.score_before:.2f}, and {self.score_after:.2f} with the best of "
+            f"{self.rewrites} rewrites."
+        )
+
+
+@dataclass(frozen=True)
 class Draft:
     sentences: tuple[str, ...]
     changed: tuple[int, ...] = ()  # the sentences that differ from the draft before
+    edits: tuple[Edit, ...] = ()  # from writers that have a critic
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: list(values) for name, values in asdict(self).items()}
 
 
 @dataclass(frozen=True)
@@ -19,16 +44,30 @@ class Story:
     model: str
     title: str
     seed: int
-    storyline: tuple[str, ...]
-    warnings: tuple[str, ...]
-    drafts: tuple[Draft, ...]
+    storyline: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    drafts: tuple[Draft, ...] = ()
 
     @property
     def final(self) -> str:
-        return " ".join(self.drafts[-1].sentences)
+        return " ".join(self.drafts[-1].sentences) if self.drafts else ""
+
+    def with_draft(
+        self, number: int, sentences: Sequence[str], edits: Sequence[Edit] = ()
+    ) -> "Story":
+        """The story with these sentences as its latest draft, which has this index."""
+        earlier = self.drafts[:number]
+        pairs = zip(earlier[-1].sentences if earlier else (), sentences, strict=False)
+        changed = tuple(place for place, (old, new) in enumerate(pairs) if old != new)
+        return replace(self, drafts=(*earlier, Draft(tuple(sentences), changed, tuple(edits))))
+
+    def with_warning(self, message: str, words: Sequence[str]) -> "Story":
+        """The story with a warning about these words, if there are any. They replace its `{}`."""
+        warning = message.format(", ".join(f"“{word}”" for word in words))
+        return replace(self, warnings=(*self.warnings, warning)) if words else self
 
     def to_dict(self) -> dict[str, Any]:
-        drafts = [{"sentences": [*d.sentences], "changed": [*d.changed]} for d in self.drafts]
+        drafts = [draft.to_dict() for draft in self.drafts]
         lists = {"storyline": [*self.storyline], "warnings": [*self.warnings], "drafts": drafts}
         return asdict(self) | lists | {"final": self.final}
 

@@ -1,9 +1,10 @@
 """A story's storyline: one RAKE keyword for each sentence, in order, none repeated."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from textseg_core.text.rake import candidate_phrases, word_scores
 from textseg_core.text.stopwords import STOPWORDS
+from textseg_core.text.words import words
 
 # These fit any plot, so they tell the writer nothing.
 _FILLERS = """
@@ -14,6 +15,21 @@ suddenly eventually unfortunately luckily later recently today yesterday last ne
 NOT_KEYWORDS = STOPWORDS | frozenset(_FILLERS.split())
 
 
+def alike(one: str, other: str) -> bool:
+    """Such as "kite" and "Kites", or "rain" and "raining"."""
+    short, long = sorted((one.lower(), other.lower()), key=len)
+    return long.startswith(short) and long[len(short) :] in ("", "s", "es", "d", "ed", "ing")
+
+
+def is_new_keyword(word: str, used: Iterable[str]) -> bool:
+    is_content = word[0].isalpha() and word.lower() not in NOT_KEYWORDS
+    return is_content and not any(alike(word, other) for other in used)
+
+
+def mentions(text: str, keyword: str) -> bool:
+    return set(words(keyword)) <= set(words(text))
+
+
 def extract_storyline(sentences: Sequence[Sequence[str]]) -> list[str] | None:
     """None if some sentence has no word that an earlier one has not used."""
     phrases = [candidate_phrases(sentence, NOT_KEYWORDS) for sentence in sentences]
@@ -22,8 +38,8 @@ def extract_storyline(sentences: Sequence[Sequence[str]]) -> list[str] | None:
     for sentence in sentences:
         used = {keyword.lower() for keyword in storyline}
         # Reversed, so that a tie goes to the later word: in English, the head of its phrase.
-        words = [w for w in reversed(sentence) if w[0].isalpha() and w.lower() not in used]
-        if not words:
+        options = [w for w in reversed(sentence) if w[0].isalpha() and w.lower() not in used]
+        if not options:
             return None
-        storyline.append(max(words, key=lambda w: (w in scores, w.islower(), scores.get(w, 0))))
+        storyline.append(max(options, key=lambda w: (w in scores, w.islower(), scores.get(w, 0))))
     return storyline

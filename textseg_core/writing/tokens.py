@@ -19,6 +19,9 @@ _TOKEN = re.compile(
 )
 _SPLIT_CONTRACTION = re.compile(r" (n't|'(?:m|re|ve|ll|d))\b")
 _NEEDLESS_SPACE = re.compile(r" (?=[.!?,;:%]|'s\b)|(?<=\$) ")
+_TITLES = re.compile(r"\b(?:Mrs?|Ms|Dr|St)\.(?= )")
+# Plain English with one closing mark. Without quotation marks, none can be left open.
+_ONE_SENTENCE = re.compile(r"[A-Z](?:(?<=\d)[.:](?=\d)|[\w ,;'’$%&-])*[.!?]")
 
 # "Bill" is mostly "bill" inside sentences, but is a name when it opens one.
 _SHARE_THAT_MARKS_A_NAME = 0.15
@@ -33,6 +36,10 @@ def tokenize_sentence(sentence: str) -> list[str]:
     """Tokens with exactly one closing mark, the last, so that marks count sentences."""
     mark = sentence.rstrip("\"' ")[-1:]
     return [*tokenize(sentence), mark if mark in SENTENCE_ENDS else "."]
+
+
+def is_one_sentence(text: str) -> bool:
+    return bool(_ONE_SENTENCE.fullmatch(_TITLES.sub("Mr", text))) and len(text.split()) >= 3
 
 
 def detokenize(tokens: Sequence[str]) -> str:

@@ -11,10 +11,11 @@ from torch import Tensor
 from textseg_core.nn.padding import pad_ids
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.vocabulary import PAD, START
-from textseg_core.writing.lexicon import Lexicon
-from textseg_core.writing.network import Memory, Plan, StoryNetwork
-from textseg_core.writing.sampling import Candidate, Rules, Sampler
-from textseg_core.writing.storylines import NOT_KEYWORDS
+from textseg_core.writing.classroom import unfit_words
+from textseg_core.writing.recurrent.lexicon import Lexicon
+from textseg_core.writing.recurrent.network import Memory, Plan, StoryNetwork
+from textseg_core.writing.recurrent.sampling import Candidate, Rules, Sampler
+from textseg_core.writing.storylines import is_new_keyword
 
 _MIN_WORDS, _MAX_WORDS = 3, 22
 # The likeliest storyline is made of words that fit any title, so rarer words get some credit.
@@ -34,8 +35,11 @@ class _Opening(NamedTuple):
 
 
 class Search:
-    def __init__(self, network: StoryNetwork, lexicon: Lexicon, sampler: Sampler) -> None:
+    def __init__(
+        self, network: StoryNetwork, lexicon: Lexicon, sampler: Sampler, classroom: bool
+    ) -> None:
         self.network, self.lexicon, self.sampler = network, lexicon, sampler
+        self.classroom = classroom
         self.ends = set(network.sentence_ends.tolist())
 
     @torch.inference_mode()
@@ -52,9 +56,8 @@ class Search:
             return states[:, 0], network.words.next_probabilities(prediction, len(self.lexicon))
 
         def allows(ids: list[int], word: int) -> bool:
-            keyword, *used = map(str.lower, self.lexicon.decode([word, *ids, *given.values()]))
-            is_content = keyword[0].isalpha() and keyword not in NOT_KEYWORDS
-            return is_content and not any(_alike(keyword, other) for other in used)
+            keyword, *used = self.lexicon.decode([word, *ids, *given.values()])
+            return is_new_keyword(keyword, used) and self._is_fit([word])
 
         def rank(candidate: Candidate) -> tuple[bool, float]:
             # A word's id is its rank by frequency. The title's words have credit enough in copying.
@@ -118,6 +121,8 @@ class Search:
             gram = (*ids[-2:], word)
             if gram in at.taken or (word in self.ends and len(ids) < _MIN_WORDS):
                 return False
+            if not self._is_fit([*ids[-3:], word]):
+                return False
             if word not in ids:
                 return True
             may_recur = self.lexicon.decode([word])[0].lower() in _MAY_RECUR
@@ -125,6 +130,9 @@ class Search:
 
         rules = Rules(allows, lambda ids: ids[-1] in self.ends, _MAX_WORDS)
         return self.sampler.sample(step, at.last, at.state, rules)
+
+    def _is_fit(self, ids: list[int]) -> bool:
+        return not (self.classroom and unfit_words(" ".join(self.lexicon.decode(ids))))
 
     def _fluency(
         self, at: _Opening, options: list[tuple[int, ...]], following: list[int]
@@ -149,9 +157,3 @@ def _repeat(memory: Memory, rows: int) -> Memory:
 
 def _trigrams(ids: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return zip(ids, ids[1:], ids[2:], strict=False)
-
-
-def _alike(one: str, other: str) -> bool:
-    """Such as "kite" and "kites", or "rain" and "raining"."""
-    short, long = sorted((one, other), key=len)
-    return long.startswith(short) and long[len(short) :] in ("", "s", "es", "d", "ed", "ing")

@@ -16,8 +16,8 @@ from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
 from textseg_core.text.vocabulary import PAD, START, Vocabulary
 from textseg_core.training.task import Setup, sort_by_length
 from textseg_core.writing.corpus import PlannedStory, learn_case, plan_stories, read_stories
-from textseg_core.writing.lexicon import Lexicon
-from textseg_core.writing.network import Plan, StoryNetwork, WriterSettings
+from textseg_core.writing.recurrent.lexicon import Lexicon
+from textseg_core.writing.recurrent.network import Plan, StoryNetwork, WriterSettings
 
 
 class Objective(Settings, frozen=True):

@@ -1,0 +1,74 @@
+"""Pretrained bases. Each downloads once from huggingface.co, into the user's cache."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from textseg_core.errors import DownloadError
+from textseg_core.schema import NonNegative, Settings
+
+# The weights come last, so that their presence marks a whole download.
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+Progress = Callable[[int, int], None]  # bytes done, and bytes in all
+
+
+class Base(Settings, frozen=True):
+    """A repository at one commit, or a local folder with the same files."""
+
+    name: str
+    revision: str = "main"
+    megabytes: NonNegative = 0
+    terms: str = ""
+
+
+def find(base: Base) -> Path | None:
+    """The base's folder, if it is on this computer. Never touches the network."""
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    if Path(base.name).is_dir():
+        return Path(base.name)
+    try:
+        paths = [try_to_load_from_cache(base.name, file, revision=base.revision) for file in FILES]
+    except HFValidationError:
+        return None
+    return Path(str(paths[-1])).parent if all(isinstance(path, str) for path in paths) else None
+
+
+def fetch(base: Base, progress: Progress | None = None) -> Path:
+    """Download what is missing, with a bar on the terminal unless `progress` is given.
+
+    The hub's client locks each file and moves it into place only when it is whole, so an
+    interrupted download and two at once are both safe.
+    """
+    from huggingface_hub import hf_hub_download
+
+    if folder := find(base):
+        return folder
+    try:
+        for file in FILES:
+            bar = progress and _reporting_bar(progress if file == FILES[-1] else lambda *_: None)
+            path = hf_hub_download(base.name, file, revision=base.revision, tqdm_class=bar)
+    except Exception as error:  # the client lets through those of its HTTP and storage libraries
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise DownloadError(
+            f"Could not download {base.name} ({base.megabytes:.0f} MB) from huggingface.co. Check "
+            "the connection and the free disk space, and try again; story-rnn needs no download. "
+            f"The cause: {cause}"
+        ) from error
+    return Path(path).parent
+
+
+def _reporting_bar(progress: Progress) -> Any:
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
+
+        def display(self, *_: object, **__: object) -> None:
+            progress(int(self.n), int(self.total or 0))
+
+    return Bar
