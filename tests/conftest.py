@@ -39,6 +39,23 @@ def writer_folder(workshop, stories):
 
 
 @pytest.fixture(scope="session")
+def base_folder(workshop):
+    return toys.write_base(workshop / "toy-base")
+
+
+@pytest.fixture(scope="session")
+def adapted_folder(workshop, stories, base_folder):
+    config = toys.ADAPTED.format(base=base_folder)
+    assert toys.train(config, stories, workshop / "toy-adapted", epochs=8) == 0
+    return workshop / "toy-adapted"
+
+
+@pytest.fixture(scope="session")
+def adapted(adapted_folder):
+    return Writer.load(adapted_folder)
+
+
+@pytest.fixture(scope="session")
 def segmenter(segmenter_folder):
     return Segmenter.load(segmenter_folder)
 

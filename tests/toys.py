@@ -4,7 +4,13 @@ import json
 from pathlib import Path
 from random import Random
 
+import msgspec
+import torch
+from safetensors.torch import save_file
+from tokenizers import ByteLevelBPETokenizer
+
 from textseg_core.cli import main
+from textseg_core.nn.llama import Shape
 
 CASES = Path(__file__).parent / "cases"
 
@@ -53,6 +59,22 @@ patience = 9
 batch_size = 16
 learning_rate = 0.02
 """
+ADAPTED = """
+name = "toy-adapted"
+task = "writing"
+architecture = "adapted"
+[model]
+rank = 16
+[model.base]
+name = '{base}'
+[objective]
+dev_stories = 12
+[training]
+epochs = {{epochs}}
+patience = 9
+batch_size = 4
+learning_rate = 0.01
+"""
 
 
 def topic_record(random):
@@ -74,6 +96,35 @@ def story_record(random):
     name, things = random.choice(NAMES), random.sample(random.choice(TOPICS), 5)
     sentences = [f"Then {name} {random.choice(VERBS)} the {thing}." for thing in things]
     return {"title": f"The {things[0]}", "sentences": sentences}
+
+
+def write_base(folder):
+    """A tiny Llama with random weights, and a tokenizer for the toy stories."""
+    random = Random(0)
+    texts = [" " + " ".join(story_record(random)["sentences"]) for _ in range(200)]
+    texts += ["Title: Story: Plan: Names: The Fix (non sequitur)"] * 9
+    texts += [" " + word.capitalize() for topic in TOPICS for word in topic] * 9
+    tokenizer = ByteLevelBPETokenizer()
+    tokenizer.train_from_iterator(texts, 600, show_progress=False, special_tokens=["<|start|>"])
+    shape = Shape("llama", True, 48, 96, 2, 4, 2, 1e-5, 10_000.0, 0)
+    generator = torch.Generator().manual_seed(0)
+    sizes = {"embed_tokens": (tokenizer.get_vocab_size(), 48)}
+    weights = {"model.norm.weight": torch.full((48,), 3.0)}
+    for layer in ("layers.0", "layers.1"):
+        for name, size in {"q": 48, "k": 24, "v": 24, "o": 48}.items():
+            sizes[f"{layer}.self_attn.{name}_proj"] = (size, 48)
+        for name, size in {"gate": (96, 48), "up": (96, 48), "down": (48, 96)}.items():
+            sizes[f"{layer}.mlp.{name}_proj"] = size
+        for name in ("input", "post_attention"):
+            weights[f"model.{layer}.{name}_layernorm.weight"] = torch.ones(48)
+    for name, size in sizes.items():
+        weights[f"model.{name}.weight"] = torch.randn(size, generator=generator) / 10
+    folder.mkdir()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    save_file(weights, folder / "model.safetensors")
+    config = msgspec.to_builtins(shape) | {"vocab_size": tokenizer.get_vocab_size()}
+    (folder / "config.json").write_text(json.dumps(config))
+    return folder
 
 
 def write_corpus(folder, make_record, size):

@@ -7,6 +7,7 @@ import msgspec
 
 from textseg_core.errors import InputError
 from textseg_core.schema import Settings, parse
+from textseg_core.writing.storylines import extract_storyline
 from textseg_core.writing.tokens import tokenize
 
 MAX_TITLE = 200
@@ -33,6 +34,14 @@ class Brief(Settings, frozen=True):
     def given(self) -> dict[int, str]:
         """The first draft's sentences that the user wrote, in order."""
         return dict(sorted((dict(enumerate(self.draft or ())) | dict(self.locked or {})).items()))
+
+    @property
+    def keywords(self) -> dict[int, str]:
+        """The user's storyline, or else as much of one as their sentences settle."""
+        if self.storyline:
+            return {place: tokenize(keyword)[0] for place, keyword in enumerate(self.storyline)}
+        storyline = extract_storyline([tokenize(sentence) for sentence in self.given.values()])
+        return dict(zip(self.given, storyline or (), strict=False))
 
     @property
     def temperature(self) -> float:

@@ -1,7 +1,7 @@
 """The public face of writing."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
@@ -22,11 +22,14 @@ _AUTHORS = {
 class Author(Protocol):
     """One architecture's way of writing, made from a checkpoint."""
 
-    sentences: int
-    schemas: tuple[str, ...]
+    @property
+    def sentences(self) -> int: ...
 
-    def write(self, brief: Brief, story: Story) -> Iterator[Event]:
-        """Fill in `story`, with every event but the last."""
+    @property
+    def schemas(self) -> tuple[str, ...]: ...
+
+    def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
+        """Fill in `story` and return it, with every event on the way but the last."""
 
 
 class Writer:
@@ -60,7 +63,9 @@ class Writer:
         `creativity` is the sampling temperature. A `locked` sentence stands in every draft.
         With `classroom`, the model writes no word that is unfit for a class.
         """
-        events = self.stream(title, passes, seed, creativity, schema, storyline, draft, locked, classroom)
+        events = self.stream(
+            title, passes, seed, creativity, schema, storyline, draft, locked, classroom
+        )
         return deque(events, maxlen=1)[0].story
 
     def stream(
@@ -101,9 +106,7 @@ class Writer:
                 "filter off to allow it.",
                 unfit_words("\n".join(typed)),
             )
-        for event in self._author.write(brief, story):
-            story = event.story
-            yield event
+        story = yield from self._author.write(brief, story)
         unused = [keyword for keyword in story.storyline if not mentions(story.final, keyword)]
         story = story.with_warning("The final story does not use {} from the storyline.", unused)
         yield Event("done", story)

@@ -24,7 +24,9 @@ luckily/unfortunately happily/sadly healthy/sick fun/boring found/lost started/s
 new/old thanked/scolded grateful/angry hungry/full tired/energetic fast/slow succeeded/failed
 could/couldn't would/wouldn't was/wasn't were/weren't did/didn't is/isn't can/can't
 """
-_OPPOSITE = {a: b for pair in _OPPOSITES.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
+_OPPOSITE = {
+    a: b for pair in _OPPOSITES.split() for a, b in (pair.split("/"), pair.split("/")[::-1])
+}
 _OTHER_PERSON = {"he": "she", "she": "he", "his": "her", "him": "her", "i": "he", "my": "his"}
 _PERSON = {"he": "he", "his": "he", "she": "she", "her": "she", "i": "i", "my": "i", "we": "we"}
 _WORD = re.compile(r"[A-Za-z']+")

@@ -79,7 +79,9 @@ class BatchBuilder:
         return self._add(0, prompts.writing(story.title, names))
 
     def _draft(self, at: int, story: Reference, chooser: str | None) -> None:
-        for place, (word, sentence) in enumerate(zip(story.storyline, story.sentences, strict=True)):
+        for place, (word, sentence) in enumerate(
+            zip(story.storyline, story.sentences, strict=True)
+        ):
             at = self._add(self._add(at, prompts.number(place)), prompts.keyword(word), chooser)
             at = self._add(at, prompts.line(sentence), WRITER)
 

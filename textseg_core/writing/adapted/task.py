@@ -62,7 +62,9 @@ class AdaptedTask:
         self.train = references(records, truecaser, names, length)
         dev = references(read_stories(setup.corpora, "dev"), truecaser, names, length)
         if not (self.train and dev and length > 1):
-            raise InputError(f"Both train and dev need titled, cased stories of {length} sentences.")
+            raise InputError(
+                f"Both train and dev need titled, cased stories of {length} sentences."
+            )
         self.corrupter = Corrupter(self.train)
 
         self.dtype: torch.dtype = getattr(torch, config.training.precision)
@@ -126,7 +128,9 @@ class AdaptedTask:
         by_part = tokens.split([len(batch.targets[part]) for part in PARTS])
 
         logits = self.network.verdicts(states[self._tensor([*batch.verdicts])]).float()
-        verdicts = F.cross_entropy(logits, self._tensor([*batch.verdicts.values()]), reduction="none")
+        verdicts = F.cross_entropy(
+            logits, self._tensor([*batch.verdicts.values()]), reduction="none"
+        )
         return {**dict(zip(PARTS, by_part, strict=True)), CRITIC: verdicts}
 
     def _tensor(self, values: list[int]) -> Tensor:

@@ -1,7 +1,7 @@
 """Writes with the recurrent networks: from a brief's text to ids, through the search, and back."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator
 from dataclasses import replace
 from itertools import chain
 
@@ -12,7 +12,6 @@ from textseg_core.writing.recurrent.network import StoryNetwork, WriterSettings
 from textseg_core.writing.recurrent.sampling import Sampler
 from textseg_core.writing.recurrent.search import Search
 from textseg_core.writing.results import Event, Story
-from textseg_core.writing.storylines import extract_storyline
 from textseg_core.writing.tokens import Truecaser, detokenize, tokenize, tokenize_sentence
 
 
@@ -29,11 +28,14 @@ class RecurrentAuthor:
         ranks = {word: rank for rank, word in enumerate(reversed(self._vocabulary.words), start=1)}
         self._usual = Truecaser(Counter(ranks)).usual
 
-    def write(self, brief: Brief, story: Story) -> Iterator[Event]:
+    def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
         given = brief.given
         tokens = {text: self._sentence_tokens(text) for text in given.values()}
         title = [*map(self._usual, tokenize(brief.title))]
-        keywords = self._keywords(brief, {place: tokens[text] for place, text in given.items()})
+        keywords = {
+            place: word if word in self._vocabulary else self._usual(word)
+            for place, word in brief.keywords.items()
+        }
         lexicon = Lexicon(self._vocabulary, chain(title, keywords.values(), *tokens.values()))
         ids = {text: lexicon.encode(words) for text, words in tokens.items()}
         # A sentence of the user's that an editing pass copies comes back exactly as typed.
@@ -65,14 +67,8 @@ class RecurrentAuthor:
                 yield Event("sentence", story)
             previous = written
             yield Event("draft", story)
+        return story
 
     def _sentence_tokens(self, sentence: str) -> list[str]:
         first, *rest = tokenize_sentence(sentence)
         return [self._usual(first), *rest]
-
-    def _keywords(self, brief: Brief, sentences: Mapping[int, list[str]]) -> dict[int, str]:
-        """The user's storyline, or else as much of one as their sentences settle."""
-        if brief.storyline:
-            words = (tokenize(keyword)[0] for keyword in brief.storyline)
-            return dict(enumerate(w if w in self._vocabulary else self._usual(w) for w in words))
-        return dict(zip(sentences, extract_storyline([*sentences.values()]) or (), strict=False))

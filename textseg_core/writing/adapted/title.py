@@ -1,0 +1,38 @@
+"""Finds a title's characters and unknown words, by how the base reads it inside a sentence."""
+
+import re
+from typing import NamedTuple
+
+from textseg_core.writing.adapted.corpus import NOT_NAMES
+from textseg_core.writing.adapted.decoder import Decoder
+
+_WORD = re.compile(r"[^\W\d_]+|\d+|'s")
+_LATIN = re.compile(r"[A-Za-zÀ-ɏ]+")
+_OPENING = "This is a short story about"
+_UNKNOWN_BELOW = -22.0  # log-probability
+
+
+class Reading(NamedTuple):
+    names: list[str]
+    unknown: list[str]
+
+
+def read_title(decoder: Decoder, title: str) -> Reading:
+    """Titles capitalise everything or nothing, so a name is a word that is likelier capitalised."""
+    reading, at, pending = Reading([], []), decoder.start, _OPENING
+    for word in _WORD.findall(title.replace("’", "'")):
+        forms = (word.lower(), word.capitalize())
+        if word == "'s" or word.isdigit() or forms[1] in NOT_NAMES:
+            pending += word if word == "'s" else f" {forms[0]}"
+        elif not _LATIN.fullmatch(word):
+            reading.unknown.append(word)
+        else:
+            at = decoder.read(at, pending) if pending else at
+            ends = decoder.read_ids([(at, decoder.encode(f" {form}")) for form in forms])
+            lower, capitalised = map(sum, decoder.log_probabilities([e.path(at) for e in ends]))
+            at, pending = ends[capitalised > lower], ""
+            if capitalised > lower and forms[1] not in reading.names:
+                reading.names.append(forms[1])
+            if max(lower, capitalised) < _UNKNOWN_BELOW:
+                reading.unknown.append(word)
+    return reading
