@@ -5,14 +5,22 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from textseg_core import InputError, Writer
+from textseg_core.writing.classroom import unfit_words
 from textseg_core.writing.results import word_changes
 
 DRAFT = ["Ada saw a “bee”.", "It flew off", "She ran home.", "Ben baked bread.", "They ate it!"]
 
 
-@pytest.fixture(scope="module", params=["toy", "story-rnn"])
-def any_writer(request, writer):
-    return writer if request.param == "toy" else Writer.load(request.param)
+@pytest.fixture(scope="module", params=["writer", "adapted", "story-rnn"])
+def any_writer(request):
+    if request.param == "story-rnn":
+        return Writer.load(request.param)
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="module", params=["writer", "adapted"])
+def toy_writer(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.mark.parametrize(
@@ -45,16 +53,17 @@ def test_a_toy_task_is_learnt(writer):
         assert keyword in sentence
 
 
-def test_a_seed_gives_one_story_among_threads(writer):
+def test_a_seed_gives_one_story_among_threads(toy_writer):
     seeds = [0, 1, 2] * 2
     with ThreadPoolExecutor(6) as pool:
-        stories = list(pool.map(lambda seed: writer.write("The bee", seed=seed), seeds))
+        stories = list(pool.map(lambda seed: toy_writer.write("The bee", seed=seed), seeds))
     assert stories[:3] == stories[3:]
     assert len({story.final for story in stories}) == 3
 
 
-def test_the_first_draft_does_not_depend_on_the_passes(writer):
-    assert writer.write("The bee", passes=0).drafts == writer.write("The bee", passes=3).drafts[:1]
+def test_the_first_draft_does_not_depend_on_the_passes(toy_writer):
+    alone, edited = (toy_writer.write("The bee", passes=passes) for passes in (0, 3))
+    assert alone.drafts == edited.drafts[:1]
 
 
 def test_the_user_steers(any_writer):
@@ -71,8 +80,8 @@ def test_the_user_steers(any_writer):
         assert flagged == (keyword not in re.findall(r"[\w-]+", story.final.lower()))
 
 
-def test_a_draft_of_ones_own_is_the_first_and_gives_the_storyline(writer):
-    story = writer.write("The bee", draft=DRAFT, passes=1)
+def test_a_draft_of_ones_own_is_the_first_and_gives_the_storyline(toy_writer):
+    story = toy_writer.write("The bee", draft=DRAFT, passes=1)
     assert list(story.drafts[0].sentences) == DRAFT
     assert all(word in sentence for word, sentence in zip(story.storyline, DRAFT, strict=True))
     edited = story.drafts[1]
@@ -84,6 +93,33 @@ def test_a_draft_of_ones_own_is_the_first_and_gives_the_storyline(writer):
 )
 def test_unknown_words_are_reported(any_writer, title, word):
     assert word in any_writer.write(title, passes=0).warnings[0]
+
+
+def test_no_writer_uses_a_word_that_is_unfit_for_a_class(any_writer):
+    storyline = ["beer", "gun", "killed", "blood", "home"]
+    story = any_writer.write("The Drunk", storyline=storyline, passes=1)
+    assert unfit_words(" ".join(s for draft in story.drafts for s in draft.sentences)) == []
+    assert "“drunk”, “beer”, “gun”, “killed”, “blood”" in story.warnings[0]
+
+
+def test_the_classroom_filter_can_be_turned_off():
+    storyline = ["party", "beer", "drunk", "wine", "home"]
+    story = Writer.load("story-rnn").write("The Party", storyline=storyline, classroom=False)
+    assert unfit_words(story.final)
+    assert not any("unfit" in warning for warning in story.warnings)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("He KILLED it, and the killers ran.", ["killed", "killers"]),
+        ("They beat him up.", ["beat him up"]),
+        ("She got high marks in class, and spiced the soup with skill.", []),
+        ("Hello, said the cocker spaniel to the assistant on a diet.", []),
+    ],
+)
+def test_unfit_words(text, found):
+    assert unfit_words(text) == found
 
 
 def test_the_stream_builds_the_same_story_and_can_be_closed(writer):

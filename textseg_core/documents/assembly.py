@@ -35,11 +35,11 @@ class Outline:
         return cls("".join(text), blocks, list(warnings))
 
 
-def assemble(outline: Outline, name: str = "") -> Document:
+def assemble(outline: Outline) -> Document:
     text = outline.text
     limits.check_text(text)
     if not text.strip():
-        return Document(text, name=name, warnings=tuple(outline.warnings))
+        return Document(text, warnings=tuple(outline.warnings))
 
     found = outline.blocks or [(0, "paragraph", False)]
     edges = [0, *(start for start, _, _ in found[1:]), len(text)]
@@ -75,7 +75,9 @@ def assemble(outline: Outline, name: str = "") -> Document:
             f"{WINDOW_WORDS} words stand in for sentences there."
         )
     pages, cues = tuple(outline.page_starts), tuple(outline.cues)
-    return Document(text, tuple(blocks), tuple(spans), name, tuple(warnings), pages, cues)
+    return Document(
+        text, tuple(blocks), tuple(spans), warnings=tuple(warnings), page_starts=pages, cues=cues
+    )
 
 
 def from_sentences(sentences: Sequence[str]) -> Document:

@@ -45,6 +45,7 @@ class Document:
     warnings: tuple[str, ...] = ()
     page_starts: tuple[int, ...] = ()
     cues: tuple[Cue, ...] = ()
+    format: str = ".txt"  # the suffix of the reader that made it
 
     def pages(self, start: int, end: int) -> tuple[int, ...] | None:
         """The pages, counted from 1, that `text[start:end]` is printed on."""

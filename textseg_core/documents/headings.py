@@ -48,6 +48,7 @@ def _could_be_heading(text: str) -> bool:
         len(title.splitlines()) == 1
         and (bool(division) or title[0].isupper())
         and title[-1].isalnum()
+        and "=" not in title
         and not any(map(ends_sentence, title.split()[1:]))
     )
 

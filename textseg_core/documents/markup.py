@@ -1,14 +1,12 @@
 """What in a document's text is markup, and a heading's words without it."""
 
 import re
-from pathlib import PurePath
 from typing import Literal
 
 from markdown_it import MarkdownIt
 
 from textseg_core.documents.document import Document
 from textseg_core.documents.markdown import HTML_HEADING
-from textseg_core.documents.reading import SUFFIXES
 
 # Plain text may hold some Markdown. In text extracted from another format, every sign is literal.
 Markup = Literal["markdown", "plain", "extracted"]
@@ -22,11 +20,9 @@ _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 
 
 def markup_of(document: Document) -> Markup:
-    suffix = PurePath(document.name).suffix.lower()
-    if suffix in (".md", ".markdown"):
+    if document.format in (".md", ".markdown"):
         return "markdown"
-    extracted = document.page_starts or document.cues or (suffix in SUFFIXES and suffix != ".txt")
-    return "extracted" if extracted else "plain"
+    return "plain" if document.format == ".txt" else "extracted"
 
 
 def heading_words(heading: str, markup: Markup) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path, PurePath
 from pkgutil import resolve_name
 from typing import IO
@@ -64,9 +65,12 @@ def read_document(
     limits.check(len(content), limits.MAX_BYTES, "bytes")
     suffix = _format(content, PurePath(name or "").suffix.lower())
     if suffix in _BINARY_READERS:
-        return assemble(_reader(_BINARY_READERS[suffix])(content), name or "")
-    text = decode(content, encoding, markup=suffix in ("", ".html", ".htm", ".xhtml"))
-    return assemble(_reader(_TEXT_READERS[suffix or _text_format(text)])(text), name or "")
+        outline = _reader(_BINARY_READERS[suffix])(content)
+    else:
+        text = decode(content, encoding, markup=suffix in ("", ".html", ".htm", ".xhtml"))
+        suffix = suffix or _text_format(text)
+        outline = _reader(_TEXT_READERS[suffix])(text)
+    return replace(assemble(outline), name=name or "", format=suffix)
 
 
 def from_text(text: str) -> Document:

@@ -91,4 +91,4 @@ def _swap_one(sentence: str, swaps: dict[str, str], random: Random) -> str | Non
         return None
     match = random.choice(matches)
     spoilt = sentence[: match.start()] + swaps[match[0].lower()] + sentence[match.end() :]
-    return spoilt[0].upper() + spoilt[1:]
+    return None if spoilt == sentence else spoilt[0].upper() + spoilt[1:]

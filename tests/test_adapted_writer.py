@@ -1,0 +1,136 @@
+import shutil
+from random import Random
+
+import pytest
+import torch
+import toys
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from textseg_core import InputError, Writer
+from textseg_core.checkpoints import Checkpoint
+from textseg_core.writing.adapted.corpus import Reference
+from textseg_core.writing.adapted.corruptions import Corrupter
+from textseg_core.writing.adapted.critic import Critic
+from textseg_core.writing.adapted.decoder import Decoder
+from textseg_core.writing.adapted.network import SOUND, VERDICTS
+from textseg_core.writing.adapted.rules import SentenceRule, trigrams
+from textseg_core.writing.tokens import is_one_sentence
+
+STORYLINE = ["bee", "hive", "honey", "queen", "wax"]
+SOUND_DRAFT = [
+    f"Then Ada {verb} the {thing}." for verb, thing in zip(toys.VERBS, STORYLINE, strict=False)
+]
+
+
+@pytest.fixture(scope="module")
+def decoder(adapted_folder):
+    return Decoder(Checkpoint.open(adapted_folder))
+
+
+def test_only_the_adapter_and_critic_are_saved(adapted_folder):
+    from safetensors.torch import load_file
+
+    parts = {name.split(".")[0] for name in load_file(adapted_folder / "model.safetensors")}
+    assert parts == {"updates", "critic"}
+
+
+def test_reading_in_steps_or_beside_other_text_changes_nothing(decoder):
+    whole = decoder.read(decoder.start, " Then Ada", " saw the bee.")
+    half = decoder.read(decoder.start, " Then Ada")
+    others = [(half, decoder.encode(" took the train")), (decoder.start, decoder.encode(" wax"))]
+    stepped = decoder.read_ids([*others, (half, decoder.encode(" saw the bee."))])[-1]
+    assert [token.id for token in stepped.path()] == [token.id for token in whole.path()]
+    assert torch.cosine_similarity(stepped.state, whole.state, dim=0) > 0.99
+
+
+def test_a_special_token_in_a_title_is_only_text(decoder):
+    assert decoder.start.id not in decoder.encode("<|start|>")
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 99), st.floats(0, 2), st.sampled_from(["static", "dynamic"]))
+def test_the_form_holds_for_any_seed_creativity_and_schema(adapted, seed, creativity, schema):
+    story = adapted.write("The bee", passes=1, seed=seed, creativity=creativity, schema=schema)
+    assert len({word.lower() for word in story.storyline}) == 5
+    for draft in story.drafts:
+        assert len(draft.sentences) == 5
+        assert all(map(is_one_sentence, draft.sentences))
+        assert len(trigrams(draft.sentences)) == sum(len(trigrams([s])) for s in draft.sentences)
+
+
+def test_the_dynamic_schema_alternates_keyword_and_sentence(adapted):
+    events = list(adapted.stream("The bee", passes=0, schema="dynamic"))
+    assert [event.kind for event in events] == [*["storyline", "sentence"] * 5, "draft", "done"]
+    assert [len(event.story.storyline) for event in events[:10:2]] == [1, 2, 3, 4, 5]
+
+
+def test_a_pass_finds_and_mends_the_weak_sentence(adapted):
+    draft = [*SOUND_DRAFT[:2], "Platform of signal freight zzz.", *SOUND_DRAFT[3:]]
+    edited = adapted.write("The bee", passes=1, storyline=STORYLINE, draft=draft).drafts[1]
+    assert (edited.edits[0].sentence, edited.edits[0].fault) == (2, "missed keyword")
+    assert "honey" in edited.sentences[2]
+
+
+def test_a_pass_changes_just_what_it_reports_and_only_for_a_better_score(adapted):
+    drafts = [d for seed in range(4) for d in adapted.write("The bee", seed=seed).drafts[1:]]
+    edits = [edit for draft in drafts for edit in draft.edits]
+    assert {edit.kept for edit in edits} == {True, False}
+    assert all(edit.score_after > edit.score_before for edit in edits if edit.kept)
+    for draft in drafts:
+        assert {*draft.changed} == {edit.sentence for edit in draft.edits if edit.kept}
+
+
+def test_a_wholly_locked_story_is_left_alone(adapted):
+    story = adapted.write("The bee", locked=dict(enumerate(SOUND_DRAFT)))
+    assert [(list(d.sentences), d.edits) for d in story.drafts] == [(SOUND_DRAFT, ())] * 3
+
+
+def test_the_critic_has_learnt_to_prefer_a_sound_sentence(decoder):
+    critic = Critic(decoder, "The bee")
+    (opening,) = critic.review([], [SOUND_DRAFT[:3]])
+    sound, spoilt = critic.review(opening, [SOUND_DRAFT[3:4], ["Then Ben took the freight."]])
+    assert sound[-1].score > spoilt[-1].score
+
+
+def test_a_corruption_changes_the_sentence_and_names_a_fault():
+    def story(name, verb):
+        sentences = [f"{name} {verb} the {thing}, and he was happy." for thing in STORYLINE]
+        return Reference("The bee", STORYLINE, sentences, [name])
+
+    stories, random = [story("Ada", "saw"), story("Ben", "took")], Random(0)
+    corrupter, faults = Corrupter(stories), set()
+    for place in [1, 2, 3, 4] * 40:
+        fault, sentence = corrupter.corrupt(stories[0], place, random)
+        faults.add(fault)
+        assert sentence != stories[0].sentences[place]
+    assert faults == set(VERDICTS) - {SOUND}
+
+
+@pytest.mark.parametrize(
+    ("text", "piece", "allowed"),
+    [
+        ("", " she", False),
+        (" Ada ran", ".", False),
+        (" Ada ran to the", ".", False),
+        (" Ada met Mr", ".", True),
+        (" Ada ran and", " and", False),
+        (" Ben saw the red", " kite", False),
+        (" Ben saw the red", " boat", True),
+        (" It cost 3,", "000", True),
+        (" Ada drank the", " beer", False),
+    ],
+)
+def test_the_sentence_rule(text, piece, allowed):
+    rule = SentenceRule(trigrams(["Ada had the red kite."]), classroom=True)
+    assert rule.allows(text, piece) == allowed
+
+
+@pytest.mark.parametrize("file", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_damaged_base_is_named(adapted_folder, base_folder, tmp_path, file):
+    base = shutil.copytree(base_folder, tmp_path / "base")
+    (base / file).write_bytes((base / file).read_bytes()[:40])
+    config = shutil.copytree(adapted_folder, tmp_path / "model") / "config.json"
+    config.write_text(config.read_text().replace(str(base_folder), str(base)))
+    with pytest.raises(InputError, match=r"base in .* is damaged"):
+        Writer.load(config.parent)
