@@ -3,58 +3,138 @@
 import argparse
 import json
 import sys
-from itertools import pairwise
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from termcolor import colored
 
 from textseg_core.cli.terminal import printable, report_warning
+from textseg_core.errors import InputError
 
 if TYPE_CHECKING:
-    from textseg_core import Story
+    from textseg_core.writing.results import Draft, Event, Story
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("title", metavar="TITLE")
-    add("--model", default="story-rnn", metavar="M", help="a name or a folder (default: story-rnn)")
+    add("--model", default="story", metavar="M", help="a name or a folder (default: story)")
     add("--passes", type=int, default=2, metavar="N", help="editing passes (default: 2)")
     add("--seed", type=int, default=0, metavar="N", help="another seed gives another story")
     add("--creativity", type=float, metavar="T", help="the sampling temperature, from 0 to 2")
     add(
+        "--schema",
+        choices=("static", "dynamic"),
+        default="static",
+        help="plan the whole storyline first, or a word before each sentence (default: static)",
+    )
+    add(
         "--storyline",
         metavar="WORDS",
         help="your own keywords, such as 'kite wind tree ladder home'",
+    )
+    add(
+        "--draft",
+        metavar="FILE",
+        help="your own draft to edit, a sentence a line or as running text; - is standard input",
+    )
+    add(
+        "--lock",
+        type=_lock,
+        action="append",
+        default=[],
+        metavar="N=SENTENCE",
+        help="keep SENTENCE as sentence N, counted from 1, in every draft; may be repeated",
+    )
+    add(
+        "--no-classroom",
+        dest="classroom",
+        action="store_false",
+        help="allow words that are unfit for a class",
     )
     add("--format", choices=("text", "json"), default="text", help="(default: text)")
 
 
 def run(args: argparse.Namespace) -> int:
     from textseg_core import Writer
+    from textseg_core.checkpoints import Checkpoint
+    from textseg_core.cli.story_input import story_length
+    from textseg_core.writing.brief import check_brief
 
-    storyline = None if args.storyline is None else args.storyline.replace(",", " ").split()
-    story = Writer.load(args.model).write(
-        args.title, args.passes, args.seed, args.creativity, storyline=storyline
-    )
+    checkpoint = Checkpoint.open(args.model, "writing")
+    length = story_length(checkpoint)
+    arguments = _arguments(args, length)
+    check_brief(length, **arguments)  # a slip should not cost a download
+    writer = Writer(checkpoint)
     if args.format == "json":
+        story = writer.write(**arguments)
         print(json.dumps(story.to_dict(), ensure_ascii=False))
     else:
-        _show(story)
+        story = _show(writer.stream(**arguments), length, own_draft=args.draft is not None)
     for warning in story.warnings:
         report_warning(warning)
     return 0
 
 
-def _show(story: "Story") -> None:
-    def section(heading: str, body: str) -> None:
-        print(colored(heading, "cyan", attrs=["bold"]), body, sep="\n", end="\n\n")
+def _lock(value: str) -> tuple[int, str]:
+    number, equals, sentence = value.partition("=")
+    if not (equals and number.strip().isdecimal()):
+        raise argparse.ArgumentTypeError("give a number and a sentence, as in '1=Tilda ran home.'")
+    return int(number), sentence.strip()
 
-    section("Storyline", " → ".join(story.storyline))
-    section("First draft", " ".join(story.drafts[0].sentences))
-    for number, (before, after) in enumerate(pairwise(story.drafts), start=1):
-        marked = "".join(map(_marked, before.sentences, after.sentences)).strip()
-        section(f"Pass {number}", marked if after.changed else "No change.")
-    section(printable(story.title), story.final)
+
+def _arguments(args: argparse.Namespace, length: int) -> dict[str, Any]:
+    locked = {}
+    for number, sentence in args.lock:
+        if not 1 <= number <= length:
+            raise InputError(f"Cannot lock sentence {number}. They count from 1 to {length}.")
+        if number - 1 in locked:
+            raise InputError(f"Sentence {number} is locked twice. Keep one.")
+        locked[number - 1] = sentence
+    plain = ("title", "passes", "seed", "creativity", "schema", "classroom")
+    return {name: getattr(args, name) for name in plain} | {
+        "storyline": None if args.storyline is None else args.storyline.replace(",", " ").split(),
+        "draft": None if args.draft is None else _read_draft(args.draft, length),
+        "locked": locked,
+    }
+
+
+def _read_draft(source: str, length: int) -> list[str]:
+    from textseg_core.cli.story_input import MAX_DRAFT, split_draft
+    from textseg_core.documents.decoding import decode
+
+    most = 4 * MAX_DRAFT  # a character takes up to four bytes
+    with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
+        content = file.read(most + 1)
+    if len(content) > most:
+        raise InputError(f"The draft is too long. Shorten it to {length} sentences.")
+    return split_draft(decode(content, None), length)
+
+
+def _show(events: Iterable["Event"], length: int, *, own_draft: bool) -> "Story":
+    """Print each step once it is done, and return the finished story."""
+    for event in events:
+        story = event.story
+        if event.kind == "storyline" and len(story.storyline) == length:
+            _section("Storyline", printable(" → ".join(story.storyline)))
+        elif event.kind == "draft" and len(story.drafts) == 1:
+            _section("Your draft" if own_draft else "First draft", printable(story.final))
+        elif event.kind == "draft":
+            _section(f"Pass {len(story.drafts) - 1}", _report(*story.drafts[-2:]))
+    _section(printable(story.title), printable(story.final))
+    return story
+
+
+def _section(heading: str, body: str) -> None:
+    print(colored(heading, "cyan", attrs=["bold"]), body, sep="\n", end="\n\n", flush=True)
+
+
+def _report(before: "Draft", after: "Draft") -> str:
+    marked = "".join(map(_marked, before.sentences, after.sentences)).strip()
+    outcome = marked if after.changed else "Found nothing better."
+    return "\n".join([outcome, *(f"- {edit}" for edit in after.edits)])
 
 
 def _marked(before: str, after: str) -> str:
@@ -62,9 +142,9 @@ def _marked(before: str, after: str) -> str:
     from textseg_core.writing.results import word_changes
 
     if not sys.stdout.isatty():
-        return " " + after
+        return " " + printable(after)
     styles = {"removed": ("red", ["strike"]), "added": ("green", ["underline"])}
     return "".join(
         colored(text, styles[kind][0], attrs=styles[kind][1]) if kind in styles else text
-        for kind, text in word_changes(before, after)
+        for kind, text in word_changes(printable(before), printable(after))
     )
