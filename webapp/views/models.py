@@ -17,6 +17,8 @@ MEASURES = {
     "planner_perplexity": "Planner perplexity",
     "writer_perplexity": "Writer perplexity",
     "editor_perplexity": "Editor perplexity",
+    "critic_loss": "Critic loss",
+    "story_cloze": "Story Cloze",
     "bleu": "BLEU",
     "storyline_use": "Storyline used",
     "title_use": "Title used",
@@ -34,8 +36,7 @@ class Curve(NamedTuple):
 
 @blueprint.get("/models")
 def page() -> str:
-    cards = {name: checkpoint.card() for name, checkpoint in catalogue().checkpoints.items()}
-    return render_template("models.html", cards=cards, curves=_curves, measures=MEASURES)
+    return render_template("models.html", models=catalogue(), curves=_curves, measures=MEASURES)
 
 
 def _curves(rows: Sequence[Scores]) -> list[Curve]:
