@@ -2,45 +2,79 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 from flask import Flask, current_app
 
 import textseg_core
+from textseg_core import hub
 from textseg_core.checkpoints import Checkpoint, shipped_names
 from textseg_core.errors import CheckpointError
+from webapp.downloads import Downloads
 
-_DEFAULTS = ("fast", "story-rnn")
+_RANKS = {"fast": 0, "story": 1, "story-rnn": 2}
+
+# Two threads that enter torch's circular imports at different modules can deadlock.
+_IMPORTING = threading.Lock()
 
 Model = TypeVar("Model")
 
 
 class Catalogue:
     def __init__(self, folders: Iterable[str | Path]) -> None:
-        names = sorted(shipped_names(), key=lambda name: name not in _DEFAULTS)
-        self.checkpoints = {name: Checkpoint.open(name) for name in names}
-        self.checkpoints |= {Path(f).resolve().name: Checkpoint.open(Path(f)) for f in folders}
+        found = {name: Checkpoint.open(name) for name in shipped_names()}
+        found |= {Path(f).resolve().name: Checkpoint.open(Path(f)) for f in folders}
+        ranked = sorted(found, key=lambda name: _RANKS.get(name, len(_RANKS)))
+        self.checkpoints = {name: found[name] for name in ranked}
+        self.downloads = Downloads()
         self._loaded: dict[str, Any] = {}
-        self._loading = threading.Lock()
+        self._loading = {name: threading.Lock() for name in found}
 
     def names(self, task: str) -> list[str]:
         """The default comes first."""
         return [name for name, checkpoint in self.checkpoints.items() if checkpoint.task == task]
 
-    def segmenter(self, name: str | None = None) -> "textseg_core.Segmenter":
-        return self._load(name, "segmentation", textseg_core.Segmenter)
-
-    def writer(self, name: str | None = None) -> "textseg_core.Writer":
-        return self._load(name, "writing", textseg_core.Writer)
-
-    def _load(self, name: str | None, task: str, build: Callable[[Checkpoint], Model]) -> Model:
+    def choose(self, name: str | None, task: str) -> str:
         offered = self.names(task)
         name = name or next(iter(offered), "")
         if name not in offered:
             raise CheckpointError(f"Unknown model {name[:80]!r}. Choose {', '.join(offered)}.")
-        with self._loading:
+        return name
+
+    def is_loaded(self, name: str) -> bool:
+        return name in self._loaded
+
+    def missing_base(self, name: str) -> hub.Base | None:
+        """What must be downloaded before this model can be used."""
+        base = None if self.is_loaded(name) else self.checkpoints[name].base
+        return base if base and not hub.find(base) else None
+
+    def standby_writer(self) -> str | None:
+        """The writer to offer while another cannot be had."""
+        return next((n for n in self.names("writing") if not self.checkpoints[n].base), None)
+
+    def segmenter(self, name: str | None = None) -> "textseg_core.Segmenter":
+        return self._load(self.choose(name, "segmentation"), lambda c: textseg_core.Segmenter(c))
+
+    def writer(self, name: str | None = None) -> "textseg_core.Writer":
+        return self._load(self.choose(name, "writing"), lambda c: textseg_core.Writer(c))
+
+    def preload(self) -> None:
+        """Load each job's default, unless that needs a download."""
+        for task, load in (("segmentation", self.segmenter), ("writing", self.writer)):
+            for name in self.names(task)[:1]:
+                if not self.missing_base(name):
+                    load(name)
+
+    def _load(self, name: str, build: Callable[[Checkpoint], Model]) -> Model:
+        if base := self.missing_base(name):
+            self.downloads.start(base).wait()
+        with self._loading[name]:
             if name not in self._loaded:
+                with _IMPORTING:
+                    import_module("torch")
                 self._loaded[name] = build(self.checkpoints[name])
             return self._loaded[name]
 

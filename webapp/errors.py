@@ -4,7 +4,7 @@ from flask import Flask, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from textseg_core.errors import InputError, TooLargeError
+from textseg_core.errors import DownloadError, InputError, TooLargeError
 
 
 def init_app(app: Flask) -> None:
@@ -13,6 +13,8 @@ def init_app(app: Flask) -> None:
 
 
 def status_of(error: InputError) -> int:
+    if isinstance(error, DownloadError):
+        return 503
     return 413 if isinstance(error, TooLargeError) else 400
 
 

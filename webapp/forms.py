@@ -1,12 +1,9 @@
 """The pages' forms. They parse; the core checks what the values mean."""
 
-from typing import Any
-
 from flask_wtf import FlaskForm
 from flask_wtf.file import FileField
 from wtforms import (
     BooleanField,
-    FieldList,
     FloatField,
     HiddenField,
     IntegerField,
@@ -14,7 +11,7 @@ from wtforms import (
     TextAreaField,
 )
 from wtforms.validators import Optional
-from wtforms.widgets import HiddenInput, NumberInput, RangeInput
+from wtforms.widgets import HiddenInput, RangeInput
 
 from textseg_core.errors import InputError
 from textseg_core.segmentation.options import CutOptions
@@ -81,18 +78,3 @@ class CutForm(Form):
             split_at=self.split_at.data,
             join_at=self.join_at.data,
         )
-
-
-class StoryForm(Form):
-    title = StringField("Title")
-    passes = IntegerField("Editing passes", [Optional()], default=2)
-    seed = IntegerField("Seed", [Optional()], default=0)
-    creativity = FloatField("Creativity", [Optional()], widget=NumberInput(step="any"))
-    model = StringField("Model")
-    storyline = FieldList(StringField("Storyline word"), max_entries=50)
-
-    def arguments(self) -> dict[str, Any]:
-        """For `Writer.write`. A blank field leaves its default."""
-        values = {name: self[name].data for name in ("passes", "seed", "creativity")}
-        given = {name: value for name, value in values.items() if value is not None}
-        return {"title": self.title.data or "", "storyline": self.storyline.data or None, **given}

@@ -2,12 +2,30 @@
 
 import argparse
 import sys
+import threading
 from collections.abc import Sequence
+from typing import Any
 
 import waitress
+from flask import Flask
 
 from textseg_core.errors import InputError
 from webapp import create_app
+from webapp.catalogue import Catalogue
+
+THREADS = 32  # everyone who waits for a story holds one
+
+
+def create_server(app: Flask, host: str, port: int) -> Any:
+    return waitress.create_server(
+        app,
+        host=host,
+        port=port,
+        threads=THREADS,
+        channel_request_lookahead=1,  # or waitress would not notice that a client has gone
+        # Above the app's limit, so that the refusal a user usually meets is the app's clearer one.
+        max_request_body_size=3 * app.config["MAX_CONTENT_LENGTH"],
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,14 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("--port must be from 0 to 65535")
     try:
         app = create_app()
-        # Above the app's limit, so that the refusal a user usually meets is the app's clearer one.
-        most = 3 * app.config["MAX_CONTENT_LENGTH"]
-        server = waitress.create_server(
-            app, host=args.host, port=args.port, threads=8, max_request_body_size=most
-        )
-        # Loading now spares the first visitor the wait for torch.
-        app.extensions["catalogue"].segmenter()
-        app.extensions["catalogue"].writer()
+        server = create_server(app, args.host, args.port)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -35,5 +46,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     port = getattr(server, "effective_port", args.port)
     print(f"TextSeg Studio is at http://{args.host}:{port} (Ctrl+C stops it)", flush=True)
+    threading.Thread(target=_preload, args=(app.extensions["catalogue"],), daemon=True).start()
     server.run()
     return 0
+
+
+def _preload(catalogue: Catalogue) -> None:
+    """Spares the first visitor the wait for torch and the weights."""
+    try:
+        catalogue.preload()
+    except InputError as error:
+        print(f"warning: {error}", file=sys.stderr)

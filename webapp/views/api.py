@@ -1,19 +1,25 @@
 """The JSON API. It keeps no state and reads no cookie, so it needs no CSRF token."""
 
 import json
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
 from flask import Blueprint, request
 
+from textseg_core.cli.story_input import story_length
 from textseg_core.documents.reading import from_text, read_document
 from textseg_core.errors import InputError
 from textseg_core.schema import Settings, parse
+from textseg_core.writing.brief import check_brief
 from webapp.catalogue import catalogue
+from webapp.connection import finish
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
 Body = TypeVar("Body")
+
+_NUMBERS = ("threshold", "n_segments", "min_chars", "max_chars")
 
 
 class SegmentRequest(Settings, frozen=True):
@@ -39,13 +45,16 @@ class WriteRequest(Settings, frozen=True):
     storyline: list[str] | None = None
     draft: list[str] | None = None
     locked: dict[int, str] | None = None
+    classroom: bool = True
 
 
 @blueprint.post("/segment")
 def segment() -> dict[str, Any]:
     if request.mimetype == "multipart/form-data":
         fields: dict[str, object] = {name: value for name, value in request.form.items() if value}
-        fields |= {name: request.form.getlist(name) for name in ("split_at", "join_at")}
+        fields |= {name: _number(request.form[name]) for name in _NUMBERS if name in fields}
+        for name in ("split_at", "join_at"):
+            fields[name] = [*map(_number, request.form.getlist(name))]
         body = parse(fields, SegmentRequest, "The form is not valid", from_strings=True)
     else:
         body = _json_body(SegmentRequest)
@@ -67,7 +76,18 @@ def segment() -> dict[str, Any]:
 @blueprint.post("/write")
 def write() -> dict[str, Any]:
     arguments = msgspec.structs.asdict(_json_body(WriteRequest))
-    return catalogue().writer(arguments.pop("model")).write(**arguments).to_dict()
+    model = catalogue().choose(arguments.pop("model"), "writing")
+    # Before the model loads, so that a slip does not cost a download.
+    check_brief(story_length(catalogue().checkpoints[model]), **arguments)
+    return finish(catalogue().writer(model).stream(**arguments)).to_dict()
+
+
+def _number(text: str) -> float | str:
+    """msgspec reads only JSON's spellings, which leave out ".5", "+2" and "007"."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
 
 
 def _json_body(schema: type[Body]) -> Body:

@@ -1,37 +1,164 @@
-from flask import Blueprint, render_template, request
+import json
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from flask import (
+    Blueprint,
+    Response,
+    get_template_attribute,
+    render_template,
+    request,
+    stream_with_context,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
+from textseg_core.cli.story_input import story_length
 from textseg_core.errors import InputError
+from textseg_core.hub import Base
 from textseg_core.writing import brief
-from textseg_core.writing.results import word_changes
+from textseg_core.writing.results import Event, word_changes
 from webapp.catalogue import catalogue
+from webapp.connection import finish, while_connected
 from webapp.errors import status_of
-from webapp.forms import StoryForm
+from webapp.story_form import StoryForm
 
 blueprint = Blueprint("write", __name__)
+blueprint.add_app_template_global(word_changes)
 
 SAMPLES = ("The Camping Trip", "A New Puppy", "The Birthday Cake", "Snow Day")
 
 
+class Order(NamedTuple):
+    """A request for a story, checked."""
+
+    model: str
+    length: int
+    arguments: dict[str, Any]
+
+
+class Offer(NamedTuple):
+    """A missing base, and how far its download has come."""
+
+    model: str
+    base: Base
+    standby: str | None
+    share: float | None = None  # while it is running
+    error: str | None = None
+
+
 @blueprint.route("/write", methods=["GET", "POST"])
 def page() -> ResponseReturnValue:
-    form = StoryForm(title=request.args.get("title"))
-    story, error = None, None
+    form = StoryForm.from_request()
+    if request.method != "POST" and "title" not in request.args:
+        return _render(form)
     try:
-        if request.method == "POST":
-            form.check()
-        if request.method == "POST" or "title" in request.args:
-            story = catalogue().writer(form.model.data).write(**form.arguments())
-    except InputError as raised:
-        error = raised
-    html = render_template(
-        "write.html",
+        order = _order(form)
+        if offer := _offer(form, order):
+            return _render(form, offer=offer, retry_in=None if offer.share is None else 3)
+        if "live" in request.args:  # the page opens at once, and then asks for the story itself
+            return _render(form, retry_in=0)
+        story = finish(_start(form, order))
+    except InputError as error:
+        return _render(form, error=error), status_of(error)
+    form.show_story(story)
+    return _render(form, event=Event("done", story))
+
+
+@blueprint.post("/write/stream")
+def stream() -> ResponseReturnValue:
+    """Lines of JSON, each with parts of the page to replace, by id."""
+    form = StoryForm.from_request()
+    try:
+        order = _order(form)
+    except InputError as error:
+        # With a new token, the next try works even if the server has restarted.
+        values = {"csrf_token": form.csrf_token.current_token} if form.meta.csrf else {}
+        return {"error": str(error), "values": values}, status_of(error)
+    if offer := _offer(form, order):
+        parts = {"offer": _part("offer", form, offer), "progress": _part("progress", offer)}
+        return {"parts": parts, "then": "rest" if offer.share is None else "retry"}
+    lines = stream_with_context(_lines(form, order))
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return Response(lines, mimetype="application/x-ndjson", headers=headers)
+
+
+def _order(form: StoryForm) -> Order:
+    form.check()
+    model = catalogue().choose(form.model.data, "writing")
+    length = story_length(catalogue().checkpoints[model])
+    arguments = form.arguments(length)
+    brief.check_brief(length, **arguments)  # a slip should not cost a download
+    return Order(model, length, arguments)
+
+
+def _offer(form: StoryForm, order: Order) -> Offer | None:
+    models = catalogue()
+    if not (base := models.missing_base(order.model)):
+        return None
+    agreed = request.method == "POST" and form.download.data
+    download = models.downloads.start(base) if agreed else models.downloads.latest(base)
+    offer = Offer(order.model, base, models.standby_writer())
+    if download and download.running:
+        return offer._replace(share=download.share)
+    if download and download.error:
+        return offer._replace(error=download.error)
+    return offer if models.missing_base(order.model) else None  # it may have arrived just now
+
+
+def _start(form: StoryForm, order: Order) -> Generator[Event, None, None]:
+    events = catalogue().writer(order.model).stream(**order.arguments)
+    form.begin(order.arguments["seed"])
+    return events
+
+
+def _lines(form: StoryForm, order: Order) -> Iterator[str]:
+    def line(**message: object) -> str:
+        return json.dumps(message) + "\n"
+
+    def show(event: Event | None, **message: object) -> str:
+        parts = {name: _part(name, form, event) for name in ("plan", "drafts", "final", "bench")}
+        return line(parts=parts | {"status": _part("status", order, event)}, **message)
+
+    loading = "" if catalogue().is_loaded(order.model) else _part("loading", order)
+    yield line(parts={"offer": "", "progress": "", "status": loading})
+    try:
+        with closing(while_connected(_start(form, order))) as events:
+            form.show_storyline(tuple(order.arguments["storyline"] or ()), order.length)
+            values = {"seed": form.seed.data, "model": order.model, "schema": form.schema.data}
+            yield show(None, values=values)
+            for event in events:
+                if event.kind == "done":
+                    form.show_story(event.story)
+                    yield show(event, then="rest")
+                else:
+                    form.show_storyline(event.story.storyline, order.length)
+                    yield show(event)
+    except InputError as error:
+        yield line(error=str(error))
+
+
+def _part(name: str, *arguments: object) -> str:
+    return str(get_template_attribute("write/parts.html", name)(*arguments)).strip()
+
+
+def _render(
+    form: StoryForm,
+    event: Event | None = None,
+    offer: Offer | None = None,
+    retry_in: int | None = None,
+    error: InputError | None = None,
+) -> str:
+    query: dict[str, Any] = form.query()
+    return render_template(
+        "write/page.html",
         form=form,
-        story=story,
+        event=event,
+        offer=offer,
+        refresh=None if retry_in is None else f"{retry_in}; url={url_for('.page', **query)}",
         error=error,
         samples=SAMPLES,
         limits=brief,
         models=catalogue().names("writing"),
-        word_changes=word_changes,
     )
-    return html, status_of(error) if error else 200
