@@ -64,11 +64,17 @@ def fetch(base: Base, progress: Progress | None = None) -> Path:
 def _reporting_bar(progress: Progress) -> Any:
     from tqdm import tqdm
 
+    # A Xet download opens two bars, for bytes written and bytes received. The first knows the
+    # file's size, and either may be ahead.
+    bars: list[Any] = []
+
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
+            bars.append(self)
             super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *_: object, **__: object) -> None:
-            progress(int(self.n), int(self.total or 0))
+            done, total = int(max(bar.n for bar in bars)), int(bars[0].total or 0)
+            progress(min(done, total or done), total)
 
     return Bar
