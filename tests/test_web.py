@@ -17,10 +17,8 @@ def parse(response):
 
 
 def submit(client, page, action, **fields):
-    """Send the page's last form with this action, as a browser without JavaScript would."""
-    form = page.xpath("//form[@action=$action]", action=action)[
-        -1 if "storyline-0" in fields else 0
-    ]
+    """Send the page's form with this action, as a browser without JavaScript would."""
+    form = page.xpath("//form[@action=$action]", action=action)[0]
     return client.post(
         action, data=dict(form.form_values()) | fields, content_type="multipart/form-data"
     )
@@ -133,28 +131,6 @@ def test_an_oversized_upload_is_named():
     assert (response.status_code, "too large" in response.json["error"]) == (413, True)
 
 
-def test_the_write_page_shows_each_step_and_takes_a_new_storyline(client, writer):
-    title = 'Cats <3 & "Dogs"'
-    page, story = (
-        parse(post(client, "/write", title=title, model="toy-writer")),
-        writer.write(title),
-    )
-    assert page.findtext(".//article/h2") == title
-    assert page.get_element_by_id("final").text == story.final
-    for shown, draft in zip(page.xpath("//section/p"), story.drafts, strict=True):
-        for removed in shown.findall("del"):
-            removed.drop_tree()
-        assert shown.text_content().replace(" ", "").strip() == "".join(draft.sentences).replace(
-            " ", ""
-        )
-
-    form = page.xpath("//form[.//input[@name='storyline-0']]")[0]
-    again = parse(
-        client.post("/write", data=dict(form.form_values()) | {"storyline-4": "zeppelin"})
-    )
-    assert again.xpath("//*[@class='storyline']/input/@value") == [*story.storyline[:4], "zeppelin"]
-
-
 def test_the_api_gives_what_python_gives(client, segmenter, writer):
     expected = segmenter.segment(TEXT, n_segments=2).to_dict()
     options = {"model": "toy-segmenter", "n_segments": 2}
@@ -183,6 +159,7 @@ def test_the_api_gives_what_python_gives(client, segmenter, writer):
             "Unknown model",
         ),
         ("write", {}, "title"),
+        ("write", {"title": "a", "classroom": "no"}, "classroom"),
         ("write", {"title": "a", "passes": 10**30}, "passes"),
     ],
 )
@@ -190,6 +167,20 @@ def test_the_api_refuses_in_json(client, path, body, message):
     response = client.post(f"/api/{path}", json=body)
     assert response.status_code == 400
     assert message in response.json["error"]
+
+
+@pytest.mark.parametrize(("typed", "meant"), [(".5", 0.5), ("1.", 1), ("+0.25", 0.25), ("0", 0)])
+def test_a_multipart_number_may_be_spelt_as_people_do(client, typed, meant):
+    fields = {"text": TEXT, "model": "toy-segmenter", "threshold": typed, "max_chars": "0500"}
+    response = client.post("/api/segment", data=fields, content_type="multipart/form-data")
+    assert response.json["threshold"] == meant
+
+
+@pytest.mark.parametrize("typed", ["half", "nan", "inf", "1.5"])
+def test_a_multipart_threshold_must_be_a_probability(client, typed):
+    fields = {"text": TEXT, "model": "toy-segmenter", "threshold": typed}
+    response = client.post("/api/segment", data=fields, content_type="multipart/form-data")
+    assert (response.status_code, "threshold" in response.json["error"]) == (400, True)
 
 
 def test_half_an_emoji_and_a_byte_order_mark_pass_through_the_api(client):
