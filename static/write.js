@@ -56,15 +56,22 @@ async function* messages(response) {
 // A part that has not changed is left alone, since the user may be typing in it.
 function swap(parts, shown) {
   const focused = document.activeElement.id;
+  // The page follows the writing, unless the user has scrolled back or is changing a word.
+  const atEnd = byId("drafts").getBoundingClientRect().bottom <= innerHeight && !focused.startsWith("word-");
+  const following = parts.plan !== undefined && (atEnd || !shown.has("plan"));
   for (const [id, html] of Object.entries(parts)) {
     if (shown.get(id) === html) continue;
     byId(id).innerHTML = html;
-    if (id === "offer" && html) byId(id).scrollIntoView({ block: "nearest" });
-    if (id === "plan" && !shown.has(id)) byId(id).scrollIntoView({ block: "nearest" });
+    if (id === "offer" && html) reveal(byId(id).parentElement);
     shown.set(id, html);
   }
+  if (following) reveal(parts.final ? byId("final") : [...form.querySelectorAll(".steps section")].at(-1));
   if (focused) byId(focused)?.focus({ preventScroll: true });
   offerCopy();
+}
+
+function reveal(element) {
+  element?.scrollIntoView({ block: "nearest" });
 }
 
 function showBusy(busy, status = "") {
@@ -76,7 +83,7 @@ function showBusy(busy, status = "") {
 function showError(message) {
   byId("error").textContent = message;
   byId("error").hidden = !message;
-  if (message) byId("error").scrollIntoView({ block: "nearest" });
+  if (message) reveal(byId("error"));
 }
 
 function stop() {

@@ -1,13 +1,15 @@
 """Both journeys in headless Chromium."""
 
 import json
+import re
 import shutil
-import threading
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from toys import CASES
-from werkzeug.serving import make_server
+from web_rig import FakeHub, Pace, needing_a_download, serving
+
+from webapp import create_app
 
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -17,15 +19,16 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def open_page(app):
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+def browser():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield lambda **options: browser.new_page(
-            base_url=f"http://127.0.0.1:{server.port}", **options
-        )
-    server.shutdown()
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def open_page(browser, adapted_folder, tmp_path_factory):
+    story = shutil.copytree(adapted_folder, tmp_path_factory.mktemp("models") / "story")
+    with serving(create_app({"MODEL_FOLDERS": [story]})) as port:
+        yield lambda **options: browser.new_page(base_url=f"http://127.0.0.1:{port}", **options)
 
 
 def upload(page, name):
@@ -81,16 +84,84 @@ def test_sizes_chart_and_keyboard(open_page):
     expect(page.locator("#error")).to_contain_text("above max_chars")
 
 
-def test_title_storyline_and_download_on_a_phone(open_page):
-    page = open_page(viewport={"width": 360, "height": 700})
+def write(page, title):
     page.goto("/write")
-    page.fill("#title", "The Lost Kite")
+    page.fill("#title", title)
     page.keyboard.press("Enter")
-    page.fill("[name=storyline-2]", "lighthouse")
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
-    expect(page.locator("[name=storyline-2]")).to_have_value("lighthouse")
+
+
+def test_a_story_shows_as_it_is_written_and_stops_with_the_page(open_page, monkeypatch):
+    pace, page = Pace(monkeypatch), open_page()
+    page.goto("/")
+    page.click("a[href*='title=']")
+    pace.allow(1)
+    expect(page.locator("#word-4")).not_to_have_value("")
+    expect(page.locator(".draft")).to_have_count(0)
+    pace.allow(2)
+    expect(page.locator(".draft")).to_contain_text("First draft")
+    expect(page.locator("#status")).to_contain_text("Writing the first draft")
+    page.close()
+    assert pace.run_out() == ["stopped"]
+
+
+def test_starting_another_story_stops_the_first(open_page, monkeypatch):
+    pace, page = Pace(monkeypatch), open_page()
+    write(page, "The bee")
+    pace.allow(1)
+    expect(page.locator("#word-4")).not_to_have_value("")
+    page.click("text=Snow Day")
+    expect(page.locator("#word-4")).to_have_value("")
+    assert sorted(pace.run_out()) == ["finished", "stopped"]
+    expect(page.locator(".final h2")).to_have_text("Snow Day")
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_storyline_lock_and_download_on_a_phone(open_page, javascript):
+    page = open_page(viewport={"width": 360, "height": 700}, java_script_enabled=javascript)
+    write(page, "The Lost Kite")
+    page.wait_for_selector(".final")
+    page.fill("#word-2", "lighthouse")
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=shown_storyline]")).to_have_value(re.compile("lighthouse"))
+    page.fill("#sentence-0", "Tilda had a <b>green</b> kite.")
+    if not javascript:
+        page.check("#lock-0")
+    page.click("#more")
+    expect(page.locator("#text")).to_contain_text("Tilda had a <b>green</b> kite.")
+    expect(page.locator("#lock-0")).to_be_checked()
+    expect(page.locator("#word-2")).to_have_value("lighthouse")
     with page.expect_download() as download:
         page.click("text=Download")
-    assert download.value.path().read_text() == f"The Lost Kite\n\n{page.text_content('#final')}\n"
+    assert download.value.path().read_text() == f"The Lost Kite\n\n{page.text_content('#text')}\n"
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_refusal_keeps_the_story_and_renews_the_token(open_page):
+    page = open_page()
+    write(page, "The bee")
+    page.fill("#sentence-1", "Mine.")
+    page.context.clear_cookies()
+    page.click("#more")
+    expect(page.locator("#error")).to_contain_text("expired")
+    page.click("#more")
+    expect(page.locator("#text")).to_contain_text("Mine.")
+    expect(page.locator("#error")).to_be_hidden()
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_the_download_is_asked_for_shown_and_followed_by_the_story(
+    browser, adapted_folder, writer_folder, base_folder, tmp_path, monkeypatch, javascript
+):
+    hub = FakeHub(base_folder, tmp_path, monkeypatch)
+    hub.flowing.clear()
+    with serving(needing_a_download(adapted_folder, writer_folder, tmp_path)) as port:
+        page = browser.new_page(base_url=f"http://127.0.0.1:{port}", java_script_enabled=javascript)
+        write(page, "Cats & Dogs")
+        expect(page.locator("#offer h2")).to_contain_text("726 MB")
+        assert not hub.asked
+        page.click("#download")
+        expect(page.locator("#progress")).to_contain_text("363 of 726 MB")
+        hub.flowing.set()
+        expect(page.locator(".final h2")).to_have_text("Cats & Dogs")
+        expect(page.locator("#offer")).to_be_empty()
+        page.close()

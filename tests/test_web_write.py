@@ -202,7 +202,7 @@ def test_nothing_downloads_unasked(fresh, fake):
     assert "blank" in visitor.text("error")
     assert visitor.client.post("/api/write", json={"title": " "}).status_code == 400
     visitor.read(visitor.client.get("/write?title=Bee&download=yes"))
-    assert "Download 726 MB to write with story?" in visitor.text("offer")
+    assert "Download 726 MB to write with “story”?" in visitor.text("offer")
     assert not visitor.text("final")
     assert not fake.asked
 

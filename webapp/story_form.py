@@ -31,7 +31,7 @@ class StoryForm(Form):
     title = StringField("Title", default="")
     passes = IntegerField("Editing passes", [Optional()], default=2)
     seed = IntegerField("Seed", [Optional()], default=0)
-    creativity = FloatField("Creativity", [Optional()], widget=NumberInput(step="any"))
+    creativity = FloatField("Creativity, 0 to 2", [Optional()], widget=NumberInput(step="any"))
     schema = StringField("Planning", default="static")
     model = StringField("Model")
     classroom = SwitchField("Keep it fit for a classroom", default=True)
