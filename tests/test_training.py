@@ -1,6 +1,7 @@
 import itertools
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -11,8 +12,10 @@ from safetensors.torch import load_file
 from textseg_core import InputError, Segmenter, Writer
 from textseg_core.checkpoints import Checkpoint, shipped_names
 from textseg_core.cli import main
+from textseg_core.segmentation.task import SegmentationTask
 from textseg_core.training import loop
 from textseg_core.training.config import Schedule, read_config
+from webapp import create_app
 
 
 class Killed(BaseException):
@@ -115,11 +118,64 @@ def test_a_pause_ends_the_stretch_and_not_the_run(topics, tmp_path, capsys):
     assert "Done" in capsys.readouterr().out
 
 
-def test_a_run_starts_from_a_checkpoints_weights(writer_folder, stories, tmp_path):
-    still = toys.WRITER.replace("learning_rate = 0.02", "learning_rate = 0")
-    toys.train(still, stories, tmp_path / "out", "--init", str(writer_folder))
-    torch.testing.assert_close(weights(tmp_path / "out"), weights(writer_folder))
-    assert Checkpoint.open(tmp_path / "out").card().started_from == "toy-writer"
+@pytest.mark.parametrize(
+    ("config", "corpus", "model"),
+    [
+        (toys.SEGMENTER, "topics", "segmenter_folder"),
+        (toys.WRITER, "stories", "writer_folder"),
+        (toys.ADAPTED.format(base="kept"), "stories", "adapted_folder"),
+    ],
+    ids=["segmenter", "writer", "adapted"],
+)
+def test_harmful_fine_tuning_keeps_the_starting_weights(
+    config, corpus, model, request, tmp_path, capsys, monkeypatch
+):
+    def erase(optimizer):
+        for parameter in optimizer.param_groups[0]["params"]:
+            parameter.detach().zero_()
+
+    data, start = request.getfixturevalue(corpus), request.getfixturevalue(model)
+    out = tmp_path / "out"
+    monkeypatch.setattr(torch.optim.AdamW, "step", erase)
+    assert toys.train(config, data, out, "--init", str(start), "--minutes", "1e-6") == 0
+    torch.testing.assert_close(weights(out), weights(start), atol=0, rtol=0)
+    assert "the starting weights are kept" in capsys.readouterr().out
+    card = Checkpoint.open(out).card()
+    before, after = card.curves
+    assert card.started_from == start.name
+    assert before["epoch"] == 0
+    assert before["dev_loss"] < after["dev_loss"]
+    assert before.keys() == after.keys()
+
+
+@pytest.mark.parametrize(("scores", "best"), [([20, 30, 10], 2), ([20, 30, 25], 0)])
+def test_the_starting_score_survives_a_kill_and_a_pause(
+    segmenter_folder, topics, tmp_path, capsys, monkeypatch, scores, best
+):
+    out, remaining, seen = tmp_path / "out", iter(scores), []
+
+    def validate(task):
+        seen.append(task.network.side_head.weight.detach().half())
+        return {"pk": next(remaining)}
+
+    def tune(*options):
+        toys.train(toys.SEGMENTER, topics, out, "--init", str(segmenter_folder), *options, epochs=2)
+        printed = capsys.readouterr().out
+        page = create_app({"TESTING": True, "MODEL_FOLDERS": [out]}).test_client().get("/models")
+        assert f"from the weights of {segmenter_folder.name}" in page.text
+        return printed
+
+    monkeypatch.setattr(SegmentationTask, "validate", validate)
+    kill_at(monkeypatch, SegmentationTask, "validate", 1)
+    with pytest.raises(Killed):
+        tune()
+    assert re.search(r"^epoch 0 .* pk 20$", tune("--pause-after", "1e-9"), re.MULTILINE)
+    assert re.search(
+        rf"Before: epoch 0 .* pk 20\nAfter:  epoch {best} .* pk {scores[best]}\n", tune()
+    )
+    assert [row["pk"] for row in Checkpoint.open(out).card().curves] == scores
+    assert torch.equal(weights(out)["side_head.weight"], seen[best])
+    assert torch.equal(weights(segmenter_folder)["side_head.weight"], seen[0])
 
 
 def test_the_learning_rate_warms_up_and_decays():

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
 
     from textseg_core.checkpoints import Checkpoint
     from textseg_core.training.config import read_config
-    from textseg_core.training.loop import Trainer
+    from textseg_core.training.loop import Trainer, describe
 
     for option in ("threads", "minutes", "pause_after"):
         if (value := getattr(args, option)) is not None and not value > 0:
@@ -74,8 +74,13 @@ def run(args: argparse.Namespace) -> int:
         torch.set_flush_denormal(False)
         for stop, handler in handlers.items():
             signal.signal(stop, handler)
-    if finished:
-        print(f"Done. The best checkpoint is {args.out}.")
-    else:
+    if not finished:
         print("Paused. Run the same command to resume.")
+        return 0
+    if rows := trainer.before_and_after():
+        before, after = rows
+        print(f"Before: {describe(before)}\nAfter:  {describe(after)}")
+        if after is before:
+            print(f"No epoch had a lower {trainer.task.monitor}, so the starting weights are kept.")
+    print(f"Done. The best checkpoint is {args.out}.")
     return 0

@@ -14,7 +14,7 @@ import torch
 from tqdm import tqdm
 
 from textseg_core import checkpoints
-from textseg_core.cards import Card
+from textseg_core.cards import Card, Scores
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.errors import InputError
 from textseg_core.splits import find_corpora
@@ -24,6 +24,7 @@ from textseg_core.training.task import Setup, Task
 
 STATE = "run/state.safetensors"
 SECONDS_BETWEEN_SAVES = 60
+STARTING_LOSS_BATCHES = 8
 
 
 class Trainer:
@@ -65,11 +66,32 @@ class Trainer:
 
     def run(self, should_pause: Callable[[], bool] = lambda: False) -> bool:
         """Train until the epochs, the time budget or the patience run out. False if paused."""
+        progress = self.progress
+        if progress.started_from and not (progress.curves or progress.step):
+            self._score_start()
         while not self._finished():
             if not self._train_epoch(should_pause):
                 self._save_state()
                 return False
         return True
+
+    def before_and_after(self) -> tuple[Scores, Scores] | None:
+        """The curves' rows for the starting checkpoint, if there is one, and for the best."""
+        curves = self.progress.curves
+        if len(curves) == self.progress.epoch:
+            return None
+        return curves[0], curves[-1 - self._epochs_since_best()]
+
+    def _score_start(self) -> None:
+        """The starting weights are epoch 0 and the best so far, so no worse ones are ever kept."""
+        random = Random(self.schedule.seed)
+        batches = self.task.batches(self.schedule.batch_size, random)
+        sample = random.sample(batches, min(STARTING_LOSS_BATCHES, len(batches)))
+        self.network.train()
+        torch.manual_seed(self.schedule.seed)
+        with torch.no_grad():
+            loss = fmean(self._loss(batch).item() for batch in sample)
+        self._record(0, loss, self._validate())
 
     def _train_epoch(self, should_pause: Callable[[], bool]) -> bool:
         progress = self.progress
@@ -103,8 +125,7 @@ class Trainer:
         for group in self.optimizer.param_groups:
             group["lr"] = learning_rate(schedule, done)
         self.optimizer.zero_grad()
-        with torch.autocast(self.device.type, torch.bfloat16, schedule.precision == "bfloat16"):
-            loss = self.task.loss(batch)
+        loss = self._loss(batch)
         if not math.isfinite(loss.item()):
             raise InputError("The loss is no longer finite. Lower training.learning_rate.")
         torch.autograd.backward(loss)
@@ -114,18 +135,29 @@ class Trainer:
         progress.step += 1
         self._count_time()
 
-    def _end_epoch(self, epochs_done: float) -> None:
-        progress = self.progress
+    def _loss(self, batch: object) -> torch.Tensor:
+        reduced = self.schedule.precision == "bfloat16"
+        with torch.autocast(self.device.type, torch.bfloat16, reduced):
+            return self.task.loss(batch)
+
+    def _validate(self) -> Scores:
         self.network.eval()
         torch.manual_seed(self.schedule.seed)
         with torch.no_grad():
-            scores = self.task.validate()
+            return self.task.validate()
+
+    def _end_epoch(self, epochs_done: float) -> None:
+        progress = self.progress
+        loss, scores = fmean(progress.losses), self._validate()
         self._count_time()
-        row = {"epoch": epochs_done, "minutes": progress.seconds / 60}
-        row |= {"train_loss": fmean(progress.losses), **scores}
-        progress.curves.append({name: round(value, 4) for name, value in row.items()})
-        tqdm.write("  ".join(f"{name} {value:.4g}" for name, value in row.items()))
         progress.epoch, progress.step, progress.losses = progress.epoch + 1, 0, []
+        self._record(epochs_done, loss, scores)
+
+    def _record(self, epochs_done: float, train_loss: float, scores: Scores) -> None:
+        row = {"epoch": epochs_done, "minutes": self.progress.seconds / 60}
+        row |= {"train_loss": train_loss, **scores}
+        self.progress.curves.append({name: round(value, 4) for name, value in row.items()})
+        tqdm.write(describe(row))
 
         if self._epochs_since_best() == 0:
             model = msgspec.to_builtins(self.task.settings)
@@ -139,7 +171,7 @@ class Trainer:
         self._save_state()
 
     def _finished(self) -> bool:
-        if self.progress.step or not self.progress.curves:
+        if self.progress.step or not self.progress.epoch:
             return False
         return (
             self.progress.epoch >= self.schedule.epochs
@@ -168,11 +200,16 @@ class Trainer:
             started_from=self.progress.started_from and Path(self.progress.started_from).name,
             hours=round(self.progress.seconds / 3600, 3),
             core_hours=round(self.progress.core_seconds / 3600, 3),
-            curves=self.progress.curves,
+            # Epoch 0 alone spans nothing that could be drawn.
+            curves=self.progress.curves if self.progress.epoch else [],
         )
 
     def _save_state(self) -> None:
         save_state(self.out / STATE, self.progress, self.network, self.optimizer)
+
+
+def describe(row: Scores) -> str:
+    return "  ".join(f"{name} {value:.4g}" for name, value in row.items())
 
 
 def learning_rate(schedule: Schedule, done: float) -> float:
