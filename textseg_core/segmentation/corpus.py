@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
 from textseg_core.splits import read_split
+
+Granularity = Literal["coarse", "fine"]  # a segment starts at a top-level heading, or at any
 
 LEAD_LEVEL, TOP_LEVEL = 1, 2
 _LIST_LINE = "***LIST***."
@@ -41,7 +44,7 @@ class Ends(IntEnum):
 class LabelledDocument:
     sentences: list[str]
     ends: list[Ends]
-    headings: list[str]  # of each sentence's top-level section; a training target, never an input
+    headings: list[str]  # of each sentence's segment; a training target, never an input
     has_paragraphs: bool
 
     @property
@@ -54,13 +57,15 @@ class LabelledDocument:
         return [self.has_paragraphs and end >= Ends.PARAGRAPH for end in self.ends]
 
 
-def read_documents(path: Path, split: str) -> Iterator[LabelledDocument]:
-    documents = map(label, read_split(path, split, Record))
+def read_documents(
+    path: Path, split: str, granularity: Granularity = "coarse"
+) -> Iterator[LabelledDocument]:
+    documents = (label(record, granularity) for record in read_split(path, split, Record))
     return (document for document in documents if len(document.sentences) > 1)
 
 
-def label(record: Record) -> LabelledDocument:
-    """Drop the lead and placeholders, and fold subsections into their parents."""
+def label(record: Record, granularity: Granularity = "coarse") -> LabelledDocument:
+    """Drop the lead and placeholders. If coarse, fold subsections into their parents."""
     sentences: list[str] = []
     ends: list[Ends] = []
     headings: list[str] = []
@@ -73,9 +78,10 @@ def label(record: Record) -> LabelledDocument:
     for section in record.sections:
         if section.level == LEAD_LEVEL:
             continue
-        if section.level == TOP_LEVEL:
+        starts_segment = section.level == TOP_LEVEL or granularity == "fine"
+        if starts_segment:
             heading = section.heading
-        close(Ends.SECTION if section.level == TOP_LEVEL else Ends.SUBSECTION)
+        close(Ends.SECTION if starts_segment else Ends.SUBSECTION)
         for index, sentence in enumerate(section.sentences):
             if index in section.paragraph_starts:
                 close(Ends.PARAGRAPH)

@@ -32,7 +32,7 @@ def predict(
         count = max(1, _BATCH_SENTENCES // (windows[0].stop - windows[0].start))
         group, windows = windows[:count], windows[count:]
         pieces = [passages[w.document][w.start : w.stop] for w in group]
-        logits, _ = network(encoder.collate(pieces, network.vectors.device))
+        logits = network(encoder.collate(pieces, network.vectors.device))
         for w, row in zip(group, logits.sigmoid().cpu().split([*map(len, pieces)]), strict=True):
             results[w.document][w.kept] = row[
                 w.kept.start - w.start : w.kept.stop - w.start

@@ -11,39 +11,56 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from textseg_core.nn.recurrent import BiRNN, Cell
+from textseg_core.nn.transformer import Transformer
 from textseg_core.schema import Positive, Settings, Share
 from textseg_core.segmentation import cohesion
+from textseg_core.segmentation.corpus import Granularity
+from textseg_core.segmentation.heads import HEADS
 from textseg_core.segmentation.inputs import Batch
 from textseg_core.segmentation.parts import (
-    HEADS,
     BagEncoder,
+    ContextEncoder,
     Pooling,
-    RecurrentEncoder,
-    pool,
+    make_pooling,
     regroup,
 )
 
 OPENING_WORDS = 3
 SIDE_BOUNDARIES = 2  # paragraph and subsection ends
 
+Layers = Cell | Literal["transformer"]
+
 
 class SegmenterSettings(Settings, frozen=True):
     vocabulary_size: Positive = 50_000
     vector_size: Positive = 128
-    sentence_encoder: Literal["bag"] | Cell = "bag"
+    sentence_encoder: Literal["bag"] | Layers = "bag"
     sentence_size: Positive = 128
-    sentence_layers: Positive = 2  # recurrent encoders only
+    sentence_layers: Positive = 2  # not the bag encoder
     learnt_words: Positive = 6_000  # the bag encoder only
     pooling: Pooling = "max"
     cues: bool = True  # False gives the paper's model, which reads the pooled vector alone
-    document_encoder: Cell = "lstm"
+    document_encoder: Layers = "lstm"
     document_size: Positive = 128
     document_layers: Positive = 2
-    head: Literal["linear", "gap"] = "gap"
+    attention_heads: Positive = 4  # Transformers only
+    head: Literal["linear", "gap", "crf"] = "gap"
+    granularity: Granularity = "coarse"
     heading_words: Positive = 200
     dropout: Share = 0.15
     window: Annotated[int, msgspec.Meta(ge=8)] = 400  # sentences read at once
     threshold: Share = 0.5  # set by validation
+
+    def __post_init__(self) -> None:
+        for level, layers, size in (
+            ("sentence", self.sentence_encoder, self.sentence_size),
+            ("document", self.document_encoder, self.document_size),
+        ):
+            if layers == "transformer" and 2 * size % self.attention_heads:
+                raise ValueError(
+                    f"attention_heads must divide the Transformer's width, {2 * size}, "
+                    f"which is twice {level}_size"
+                )
 
 
 class Cues(nn.Module):
@@ -84,27 +101,45 @@ class HierarchicalSegmenter(nn.Module):
         self.sentence_encoder = (
             BagEncoder(*sizes, settings.learnt_words)
             if settings.sentence_encoder == "bag"
-            else RecurrentEncoder(settings.sentence_encoder, *sizes, settings.sentence_layers)
+            else ContextEncoder(
+                _stack(settings.sentence_encoder, *sizes, settings.sentence_layers, settings)
+            )
         )
-        self.pooling = settings.pooling
+        self.pooling = make_pooling(settings.pooling, self.sentence_encoder.output_size)
         self.cues = Cues(settings, self.sentence_encoder.output_size) if settings.cues else None
-        self.document_encoder = BiRNN(
+        self.document_encoder = _stack(
             settings.document_encoder,
             (self.cues or self.sentence_encoder).output_size,
             settings.document_size,
             settings.document_layers,
-            settings.dropout,
+            settings,
         )
         size = self.document_encoder.output_size
         self.head = HEADS[settings.head](size)
         self.side_head = nn.Linear(size, SIDE_BOUNDARIES + settings.heading_words)
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Each sentence's boundary logit [N], and its state [N, H] for the side losses."""
+    def forward(self, batch: Batch) -> Tensor:
+        """Each sentence's boundary logit [N]. That of a document's last means nothing."""
+        states, mask = self.encode(batch)
+        return self.head(states, gap_mask(mask))[mask]
+
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:  # states [B, T, H], mask [B, T]
         words = self.sentence_encoder(batch.ids, batch.lengths, self.vectors)  # [W, S]
-        sentences = pool(words, batch.lengths, self.pooling)  # [N, S]
+        sentences = self.pooling(words, batch.lengths)  # [N, S]
         if self.cues:
             sentences = self.cues(sentences, words, batch, self.vectors)
         documents, mask = regroup(sentences, batch.sizes)  # [B, T, S], [B, T]
-        states = self.document_encoder(documents, mask) * mask[..., None]  # [B, T, H]
-        return self.head(states)[mask], states[mask]
+        return self.document_encoder(documents, mask) * mask[..., None], mask
+
+
+def gap_mask(mask: Tensor) -> Tensor:  # [B, T] -> [B, T], without each document's last sentence
+    return F.pad(mask[:, 1:], (0, 1))
+
+
+def _stack(
+    layers: Layers, input_size: int, size: int, depth: int, settings: SegmenterSettings
+) -> BiRNN | Transformer:
+    """`size` is that of one direction, so that every choice gives states of twice it."""
+    if layers == "transformer":
+        return Transformer(input_size, 2 * size, depth, settings.attention_heads, settings.dropout)
+    return BiRNN(layers, input_size, size, depth, settings.dropout)

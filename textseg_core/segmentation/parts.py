@@ -1,4 +1,4 @@
-"""The hierarchical segmenter's exchangeable parts.
+"""Exchangeable ways from a sentence's words to its vector.
 
 Words travel flat, W of them for N sentences, so that none of the work is spent on padding.
 """
@@ -10,9 +10,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from textseg_core.nn.padding import length_mask
-from textseg_core.nn.recurrent import BiRNN, Cell
+from textseg_core.nn.recurrent import BiRNN
+from textseg_core.nn.transformer import Transformer
 
-Pooling = Literal["max", "min", "mean", "last"]
+Pooling = Literal["max", "min", "mean", "attention", "last"]
+
+_GROUP_SENTENCES = 64
 
 
 class BagEncoder(nn.Module):
@@ -31,57 +34,70 @@ class BagEncoder(nn.Module):
         return F.embedding(inverse, self.projection(vectors[distinct]) + learnt)
 
 
-class RecurrentEncoder(nn.Module):
-    """Reads each sentence in both directions, as in the paper."""
+class ContextEncoder(nn.Module):
+    """Reads each word within its sentence, as in the paper."""
 
-    def __init__(self, cell: Cell, vector_size: int, size: int, layers: int) -> None:
+    def __init__(self, layers: BiRNN | Transformer) -> None:
         super().__init__()
-        self.rnn = BiRNN(cell, vector_size, size, layers)
-        self.output_size = self.rnn.output_size
+        self.layers = layers
+        self.output_size = layers.output_size
 
-    def forward(self, ids: Tensor, lengths: Tensor, vectors: Tensor) -> Tensor:  # [W] -> [W, 2H]
-        padded, mask = regroup(vectors[ids], lengths)
-        return self.rnn(padded, mask)[mask]
-
-
-def pool(states: Tensor, lengths: Tensor, pooling: Pooling) -> Tensor:  # [W, H], [N] -> [N, H]
-    if pooling == "last":
-        return states[lengths.cumsum(0) - 1]
-    if pooling == "min":
-        return -pool(-states, lengths, "max")
-    every_word = torch.arange(len(states), device=states.device)
-    return F.embedding_bag(every_word, states, lengths.cumsum(0) - lengths, mode=pooling)
+    def forward(self, ids: Tensor, lengths: Tensor, vectors: Tensor) -> Tensor:  # [W] -> [W, H]
+        starts = lengths.cumsum(0) - lengths
+        states, origins = [], []
+        # Padded to the batch's longest, the mean sentence would be mostly padding.
+        for group in lengths.argsort(stable=True).split(_GROUP_SENTENCES):
+            mask = length_mask(lengths[group], int(lengths[group[-1]]))  # [G, L]
+            places = (starts[group, None] + torch.arange(mask.size(1), device=ids.device)) * mask
+            states.append(self.layers(vectors[ids[places]], mask)[mask])
+            origins.append(places[mask])
+        return F.embedding(torch.cat(origins).argsort(), torch.cat(states))
 
 
-class LinearHead(nn.Module):
-    """The paper's head: a sentence's own state gives its logit."""
+class FixedPooling(nn.Module):
+    def __init__(self, mode: Literal["max", "min", "mean"]) -> None:
+        super().__init__()
+        self.mode = mode
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:  # [W, H], [N] -> [N, H]
+        if self.mode == "min":
+            return -_reduce(-states, lengths, "max")
+        return _reduce(states, lengths, self.mode)
+
+
+class LastPooling(nn.Module):
+    """Each direction's final state. The backward half's is at the first word."""
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:  # [W, H], [N] -> [N, H]
+        stops, half = lengths.cumsum(0), states.size(1) // 2
+        return torch.cat([states[stops - 1, :half], states[stops - lengths, half:]], dim=-1)
+
+
+class AttentionPooling(nn.Module):
+    """A mean of the words under learnt weights (Yang et al. 2016)."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.linear = nn.Linear(size, 1)
+        self.score = nn.Sequential(nn.Linear(size, size), nn.Tanh(), nn.Linear(size, 1, bias=False))
 
-    def forward(self, states: Tensor) -> Tensor:  # [B, T, H] -> [B, T]
-        return self.linear(states)[..., 0]
-
-
-class GapHead(nn.Module):
-    """One hidden layer over the states on both sides of a gap."""
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            nn.Linear(2 * size, size // 2), nn.GELU(), nn.Linear(size // 2, 1)
-        )
-
-    def forward(self, states: Tensor) -> Tensor:  # [B, T, H] -> [B, T]
-        following = F.pad(states[:, 1:], (0, 0, 0, 1))
-        return self.layers(torch.cat([states, following], dim=-1))[..., 0]
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:  # [W, H], [N] -> [N, H]
+        scores, mask = regroup(self.score(states), lengths)  # [N, L, 1], [N, L]
+        weights = scores.masked_fill(~mask[..., None], -float("inf")).softmax(1)[mask]  # [W, 1]
+        return _reduce(states * weights, lengths, "sum")
 
 
-HEADS = {"linear": LinearHead, "gap": GapHead}
+def make_pooling(pooling: Pooling, size: int) -> nn.Module:
+    if pooling == "attention":
+        return AttentionPooling(size)
+    return LastPooling() if pooling == "last" else FixedPooling(pooling)
 
 
 def regroup(flat: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
     """[sum of lengths, H], [G] -> zero-padded [G, longest, H] and its mask [G, longest]."""
     mask = length_mask(lengths, int(lengths.max()))
     return flat.new_zeros(*mask.shape, flat.size(1)).index_put((mask,), flat), mask
+
+
+def _reduce(states: Tensor, lengths: Tensor, mode: str) -> Tensor:  # [W, H], [N] -> [N, H]
+    every_word = torch.arange(len(states), device=states.device)
+    return F.embedding_bag(every_word, states, lengths.cumsum(0) - lengths, mode=mode)

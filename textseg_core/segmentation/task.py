@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -30,8 +31,10 @@ from textseg_core.segmentation.network import (
     SIDE_BOUNDARIES,
     HierarchicalSegmenter,
     SegmenterSettings,
+    gap_mask,
 )
-from textseg_core.segmentation.word_vectors import train_word_vectors
+from textseg_core.segmentation.vector_files import VectorFile
+from textseg_core.segmentation.word_vectors import load_word_vectors, train_word_vectors
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.vocabulary import PAD, Vocabulary
 from textseg_core.text.words import words
@@ -41,6 +44,8 @@ from textseg_core.training.task import Setup, sort_by_length
 class Objective(Settings, frozen=True):
     dev: tuple[str, ...] = ()  # the corpora that pick the checkpoint and threshold; by default all
     word2vec_epochs: Positive = 4
+    word2vec_file: str | None = None  # read the vectors, instead of training them
+    word2vec_limit: Positive = 1_000_000  # of its entries; all of GoogleNews would take 3.6 GB
     side_boundary_weight: NonNegative = 0.4
     heading_weight: NonNegative = 0.05
     paragraphs_shown: Share = 0.35
@@ -55,16 +60,18 @@ class SegmentationTask:
         config, start = setup.config, setup.start
         self.device = setup.device
         self.objective = parse(config.objective, Objective, "[objective]")
-        self.settings = (
-            start.settings(SegmenterSettings)
-            if start
-            else parse(config.model, SegmenterSettings, "[model]")
-        )
+        self.settings = _settings(setup)
+        cached = setup.cache / "word2vec.safetensors"
+        # Opened first, so that a wrong file is reported before the corpora are read.
+        vector_file = None if start or cached.exists() else self._open_vector_file()
+
+        def read(corpora: Sequence[Path], split: str) -> list[LabelledDocument]:
+            granularity = self.settings.granularity
+            return [doc for path in corpora for doc in read_documents(path, split, granularity)]
+
         deciding = [path for path in setup.corpora if path.name in self.objective.dev]
-        train = [doc for path in setup.corpora for doc in read_documents(path, "train")]
-        self.dev = [
-            doc for path in deciding or setup.corpora for doc in read_documents(path, "dev")
-        ]
+        train = read(setup.corpora, "train")
+        self.dev = read(deciding or setup.corpora, "dev")
         if not (train and self.dev):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
@@ -73,7 +80,10 @@ class SegmentationTask:
         self.train = self._encode(train)
         self.network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
         if not start:
-            self.network.vectors = self._word_vectors(setup)
+            if not cached.exists():
+                vectors = self._word_vectors(vector_file, config.training.seed)
+                write_atomically(cached, save({"vectors": vectors}))
+            self.network.vectors = load_file(cached)["vectors"]
 
     def batches(self, size: int, random: Random) -> list[list[Example]]:
         objective, joined = self.objective, round(len(self.train) * self.objective.joined_share)
@@ -96,21 +106,20 @@ class SegmentationTask:
 
     def loss(self, batch: Sequence[Example]) -> Tensor:
         inputs = self.encoder.collate([example.passage for example in batch], self.device)
-        logits, states = self.network(inputs)
-        side = self.network.side_head(states)
+        states, mask = self.network.encode(inputs)  # [B, T, H], [B, T]
+        side = self.network.side_head(states[mask])
         ends = torch.from_numpy(np.concatenate([e.ends for e in batch])).to(self.device)
         headings = torch.from_numpy(np.concatenate([e.headings for e in batch])).to(self.device)
-        gaps = torch.ones_like(ends, dtype=torch.bool).index_fill(
-            0, inputs.sizes.cumsum(0) - 1, False
-        )
+        gaps = gap_mask(mask)  # [B, T]
+        inner = gaps[mask]  # [N]
 
         def closes(unit: Ends, logits: Tensor) -> Tensor:
-            return F.binary_cross_entropy_with_logits(logits[gaps], (ends[gaps] >= unit).float())
+            return F.binary_cross_entropy_with_logits(logits[inner], (ends[inner] >= unit).float())
 
         smaller = closes(Ends.PARAGRAPH, side[:, 0]) + closes(Ends.SUBSECTION, side[:, 1])
         heading = F.cross_entropy(side[:, SIDE_BOUNDARIES:], headings, reduction="none")
         return (
-            closes(Ends.SECTION, logits)
+            self.network.head.loss(states, gaps, ends[inner] == Ends.SECTION)
             + self.objective.side_boundary_weight * smaller
             + self.objective.heading_weight * (heading * (headings != PAD)).mean()
         )
@@ -155,15 +164,30 @@ class SegmentationTask:
             for document in documents
         ]
 
-    def _word_vectors(self, setup: Setup) -> Tensor:
-        cached = setup.cache / "word2vec.safetensors"
-        if not cached.exists():
-            vectors = train_word_vectors(
-                [example.passage for example in self.train],
-                self.vocabulary,
-                self.settings.vector_size,
-                self.objective.word2vec_epochs,
-                setup.config.training.seed,
+    def _open_vector_file(self) -> VectorFile | None:
+        if self.objective.word2vec_file is None:
+            return None
+        file = VectorFile.open(Path(self.objective.word2vec_file))
+        if file.size != self.settings.vector_size:
+            raise InputError(
+                f"The vectors in {file.path} have size {file.size}, not "
+                f"{self.settings.vector_size}. Set vector_size = {file.size} under [model]."
             )
-            write_atomically(cached, save({"vectors": vectors}))
-        return load_file(cached)["vectors"]
+        return file
+
+    def _word_vectors(self, file: VectorFile | None, seed: int) -> Tensor:
+        if file:
+            return load_word_vectors(file, self.vocabulary, self.objective.word2vec_limit)
+        passages = [example.passage for example in self.train]
+        size, epochs = self.settings.vector_size, self.objective.word2vec_epochs
+        return train_word_vectors(passages, self.vocabulary, size, epochs, seed)
+
+
+def _settings(setup: Setup) -> SegmenterSettings:
+    wanted = parse(setup.config.model, SegmenterSettings, "[model]")
+    if not setup.start:
+        return wanted
+    kept = setup.start.settings(SegmenterSettings)
+    # Granularity changes only the labels, so a model can be fine-tuned to the other one.
+    stated = "granularity" in setup.config.model
+    return replace(kept, granularity=wanted.granularity) if stated else kept
