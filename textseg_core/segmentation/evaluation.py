@@ -12,7 +12,8 @@ from textseg_core.documents.assembly import from_sentences
 from textseg_core.documents.document import Block, Document, Span
 from textseg_core.errors import InputError
 from textseg_core.segmentation.corpus import LabelledDocument, read_documents
-from textseg_core.segmentation.metrics import score
+from textseg_core.segmentation.metrics import calibration, score
+from textseg_core.segmentation.network import SegmenterSettings
 from textseg_core.segmentation.segmenter import Segmenter
 
 _RANDOM_DRAWS = 5
@@ -21,15 +22,18 @@ _RANDOM_DRAWS = 5
 def evaluate(
     checkpoint: Checkpoint, path: Path, split: str, limit: int | None
 ) -> dict[str, Scores]:
-    documents = list(read_documents(path, split))[:limit]
+    granularity = checkpoint.settings(SegmenterSettings).granularity
+    documents = list(read_documents(path, split, granularity))[:limit]
     if not documents:
         raise InputError(f"{path} has no document of two sentences or more.")
     segmenter = Segmenter(checkpoint)
     gold = [document.boundaries for document in documents]
 
     def run(inputs: Sequence[Document]) -> Scores:
-        results = (segmenter.segment(document).sentences for document in inputs)
-        return score(gold, [[a.segment != b.segment for a, b in pairwise(r)] for r in results])
+        results = [segmenter.segment(document).sentences for document in inputs]
+        cuts = [[a.segment != b.segment for a, b in pairwise(result)] for result in results]
+        chances = [[sentence.probability for sentence in result[:-1]] for result in results]
+        return score(gold, cuts) | calibration(gold, chances)
 
     table = {segmenter.name: run([from_sentences(document.sentences) for document in documents])}
     if any(document.has_paragraphs for document in documents):

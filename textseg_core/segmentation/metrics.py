@@ -1,15 +1,27 @@
-"""Pk (Beeferman et al. 1999), WindowDiff (Pevzner and Hearst 2002) and F1, as percentages.
+"""Pk (Beeferman et al. 1999), WindowDiff (Pevzner and Hearst 2002), F1 and calibration error.
 
-A document's boundaries are one flag for each gap between its sentences. All scores pool the
-probes or gaps of all documents.
+A document's boundaries are one flag for each gap between its sentences. All scores are
+percentages, and pool the probes or gaps of all documents.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from textseg_core.cards import Scores
+
+# Nearly all gaps get a probability near zero, and would hide any error in the rest.
+_BIN_STARTS = np.arange(2, 10) / 10
+
+
+class Bin(NamedTuple):
+    """A point of a reliability plot."""
+
+    gaps: int
+    probability: float  # their mean
+    frequency: float  # the share of them that are boundaries
 
 
 def window_size(gold: ArrayLike) -> int:
@@ -43,6 +55,23 @@ def best_threshold(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]
         return scores["pk"], -scores["f1"]
 
     return min((step / 100 for step in range(5, 96)), key=rank)
+
+
+def reliability(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> list[Bin]:
+    """The gaps given at least 0.2, in bins 0.1 wide. Empty bins are left out."""
+    truth, chance = np.concatenate(gold), np.concatenate(probabilities)
+    bin_of = np.digitize(chance, _BIN_STARTS)
+    members = (bin_of == index for index in np.unique(bin_of[bin_of > 0]))
+    return [Bin(int(m.sum()), float(chance[m].mean()), float(truth[m].mean())) for m in members]
+
+
+def calibration(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> Scores:
+    """Expected calibration error (Naeini et al. 2015) over those bins, if there are any."""
+    bins = reliability(gold, probabilities)
+    if not bins:
+        return {}
+    error = sum(each.gaps * abs(each.probability - each.frequency) for each in bins)
+    return {"calibration_error": 100 * error / sum(each.gaps for each in bins)}
 
 
 def _cuts_in_windows(boundaries: ArrayLike, k: int) -> NDArray[np.int64]:
