@@ -48,7 +48,9 @@ def _split_files(folder: Path, split: str) -> list[Path]:
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
     try:
-        with lzma.open(file) if file.suffix == ".xz" else file.open("rb") as lines:
+        with lzma.open(file) if file.suffix == ".xz" else file.open("rb") as stream:
+            # A binary stream ends its lines at a line feed only, never at a lone return.
+            lines = (line for chunk in stream for line in chunk.splitlines())
             for number, line in enumerate(lines, start=1):
                 if content := line.removeprefix(codecs.BOM_UTF8).strip():
                     yield number, content
