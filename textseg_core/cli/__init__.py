@@ -6,11 +6,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from textseg_core.cli import evaluate, segment, train, write
+from textseg_core.cli import evaluate, prepare, segment, stats, train, write
 from textseg_core.cli.terminal import report_error
 from textseg_core.errors import InputError
 
-COMMANDS = {"segment": segment, "write": write, "train": train, "evaluate": evaluate}
+COMMANDS = {
+    "segment": segment,
+    "write": write,
+    "prepare": prepare,
+    "stats": stats,
+    "train": train,
+    "evaluate": evaluate,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
