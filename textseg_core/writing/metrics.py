@@ -1,12 +1,19 @@
-"""Measures of a set of stories, as percentages. A story is its sentences."""
+"""Measures of a set of stories, as percentages unless stated. A story is its sentences."""
 
+import re
+import warnings
 from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from itertools import chain
 from statistics import fmean
+from types import SimpleNamespace
 
 from nltk import trigrams
+from nltk.corpus import wordnet
+from nltk.stem.porter import PorterStemmer
 from nltk.tokenize import TreebankWordTokenizer
-from nltk.translate.bleu_score import corpus_bleu
+from nltk.translate.bleu_score import SmoothingFunction, corpus_bleu, sentence_bleu
+from nltk.translate.meteor_score import single_meteor_score
 
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.words import words
@@ -15,16 +22,89 @@ from textseg_core.writing.storylines import mentions
 Stories = Sequence[Sequence[str]]
 
 _TREEBANK = TreebankWordTokenizer()
+_CACHED = 2**17
+_STEMMER = SimpleNamespace(stem=lru_cache(_CACHED)(PorterStemmer().stem))
+_NO_SYNONYMS = SimpleNamespace(synsets=lambda word: ())
+_ROUGE_WORD = re.compile(r"[^\W_]+")
 
 
 def treebank_tokens(sentences: Iterable[str]) -> list[str]:
-    return [token for sentence in sentences for token in _TREEBANK.tokenize(sentence.lower())]
+    return [token for sentence in sentences for token in _tokens(sentence)]
+
+
+@lru_cache(_CACHED)  # every measure of every pass reads the same references
+def _tokens(sentence: str) -> tuple[str, ...]:
+    return tuple(_TREEBANK.tokenize(sentence.lower()))
 
 
 def bleu(stories: Stories, references: Stories) -> float:
     """Corpus BLEU-4 over whole stories."""
     wanted = [[treebank_tokens(reference)] for reference in references]
-    return 100 * corpus_bleu(wanted, [treebank_tokens(story) for story in stories])
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of a score of zero
+        return 100 * corpus_bleu(wanted, [treebank_tokens(story) for story in stories])
+
+
+def mean_sentence_bleu(stories: Stories, references: Stories, *, smoothed: bool = False) -> float:
+    """The mean of each story's own BLEU-4, from 0 to 1, as such scores are published.
+
+    Unsmoothed, a story with no 4-gram of its reference scores 0. The smoothing is method 1 of
+    Chen and Cherry 2014, which counts 0.1 in place of no match.
+    """
+    smoothing = SmoothingFunction().method1 if smoothed else None
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return fmean(
+            sentence_bleu(
+                [treebank_tokens(reference)], treebank_tokens(story), smoothing_function=smoothing
+            )
+            for story, reference in zip(stories, references, strict=True)
+        )
+
+
+def rouge_l(stories: Stories, references: Stories) -> float:
+    return fmean(rouge_l_by_story(stories, references))
+
+
+def rouge_l_by_story(stories: Stories, references: Stories) -> list[float]:
+    """F1 of the longest common subsequence of words, unstemmed (Lin 2004)."""
+    scores = []
+    for story, reference in zip(stories, references, strict=True):
+        ours, theirs = _rouge_words(story), _rouge_words(reference)
+        scores.append(200 * _common_length(ours, theirs) / (len(ours) + len(theirs) or 1))
+    return scores
+
+
+def _rouge_words(story: Sequence[str]) -> list[str]:
+    # Tokenised output has "did n't" where its reference has "didn't".
+    return _ROUGE_WORD.findall(" ".join(story).lower().replace(" n't", "n't"))
+
+
+def _common_length(one: Sequence[str], other: Sequence[str]) -> int:
+    row = [0] * (len(other) + 1)
+    for word in one:
+        above, row = row, [0]
+        for index, candidate in enumerate(other):
+            row.append(above[index] + 1 if word == candidate else max(above[index + 1], row[-1]))
+    return row[-1]
+
+
+@cache
+def has_wordnet() -> bool:
+    try:
+        wordnet.ensure_loaded()
+    except LookupError:
+        return False
+    return True
+
+
+def meteor(stories: Stories, references: Stories) -> float:
+    """NLTK's METEOR. It matches words and stems, and synonyms only if `has_wordnet()`."""
+    synonyms = wordnet if has_wordnet() else _NO_SYNONYMS
+    return _percentage(
+        single_meteor_score(
+            treebank_tokens(reference), treebank_tokens(story), stemmer=_STEMMER, wordnet=synonyms
+        )
+        for story, reference in zip(stories, references, strict=True)
+    )
 
 
 def intra_story_repetition(stories: Stories) -> float:
