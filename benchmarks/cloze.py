@@ -11,6 +11,7 @@ from tqdm import tqdm
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.writing.adapted.critic import Critic
 from textseg_core.writing.adapted.decoder import Decoder
+from textseg_core.writing.adapted.scoring import FLUENCY
 
 
 def main() -> None:
@@ -25,10 +26,11 @@ def main() -> None:
 
     right: Counter[str] = Counter()
     for _, *sentences, first, second, answer in tqdm(rows, disable=None):
-        (opening,) = critic.review([], [sentences])
-        one, two = (review[-1] for review in critic.review(opening, [[first], [second]]))
-        for measure in ("score", "soundness", "fluency"):
-            right[measure] += (getattr(one, measure) > getattr(two, measure)) == (answer == "1")
+        (opening,) = critic.review([([], sentences)])
+        (*_, one), (*_, two) = critic.review([(opening, [first]), (opening, [second])])
+        soundness, fluency = one.soundness - two.soundness, one.fluency - two.fluency
+        leads = {"soundness": soundness, "fluency": fluency, "both": soundness + FLUENCY * fluency}
+        right.update(name for name, lead in leads.items() if (lead > 0) == (answer == "1"))
     for measure, count in right.items():
         print(f"by {measure}: {100 * count / len(rows):.1f}% of {len(rows)}")
 

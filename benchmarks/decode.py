@@ -46,7 +46,9 @@ def main() -> None:
         ours = rate(partial(served, decoder, rows), rows)
         options = {"min_new_tokens": TOKENS, "max_new_tokens": TOKENS, "num_return_sequences": rows}
         theirs = rate(partial(generate, **options), rows)
-        print(f"{rows} at once: {ours:.1f} against {theirs:.1f} tokens/s, {ours / theirs:.1f} times")
+        print(
+            f"{rows} at once: {ours:.1f} against {theirs:.1f} tokens/s, {ours / theirs:.1f} times"
+        )
 
 
 if __name__ == "__main__":

@@ -88,9 +88,11 @@ def test_a_wholly_locked_story_is_left_alone(adapted):
 
 def test_the_critic_has_learnt_to_prefer_a_sound_sentence(decoder):
     critic = Critic(decoder, "The bee")
-    (opening,) = critic.review([], [SOUND_DRAFT[:3]])
-    sound, spoilt = critic.review(opening, [SOUND_DRAFT[3:4], ["Then Ben took the freight."]])
-    assert sound[-1].score > spoilt[-1].score
+    (opening,) = critic.review([([], SOUND_DRAFT[:3])])
+    sound, spoilt = critic.review(
+        [(opening, SOUND_DRAFT[3:4]), (opening, ["Then Ben took the freight."])]
+    )
+    assert sound[-1].soundness > spoilt[-1].soundness
 
 
 def test_a_corruption_changes_the_sentence_and_names_a_fault():

@@ -6,7 +6,7 @@ import pytest
 
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.cli import main
-from textseg_core.cli.story_input import split_draft
+from textseg_core.writing.typed import split_draft
 
 DRAFT = ["Dr. Ada saw a bee.", "It flew.", "Was it lost?", "She ran after it!", "They got home."]
 

@@ -7,9 +7,9 @@ from wtforms import Field, FloatField, HiddenField, IntegerField, StringField, T
 from wtforms.validators import Length, Optional
 from wtforms.widgets import NumberInput
 
-from textseg_core.cli.story_input import MAX_DRAFT, split_draft
 from textseg_core.writing.brief import MAX_SEED
 from textseg_core.writing.results import Story
+from textseg_core.writing.typed import MAX_DRAFT, split_draft
 from webapp.forms import Form
 
 _MOST_ENTRIES = 50

@@ -60,8 +60,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from textseg_core import Writer
     from textseg_core.checkpoints import Checkpoint
-    from textseg_core.cli.story_input import story_length
     from textseg_core.writing.brief import check_brief
+    from textseg_core.writing.typed import story_length
 
     checkpoint = Checkpoint.open(args.model, "writing")
     length = story_length(checkpoint)
@@ -102,8 +102,8 @@ def _arguments(args: argparse.Namespace, length: int) -> dict[str, Any]:
 
 
 def _read_draft(source: str, length: int) -> list[str]:
-    from textseg_core.cli.story_input import MAX_DRAFT, split_draft
     from textseg_core.documents.decoding import decode
+    from textseg_core.writing.typed import MAX_DRAFT, split_draft
 
     most = 4 * MAX_DRAFT  # a character takes up to four bytes
     with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:

@@ -2,7 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+import msgspec
 
 from textseg_core.cards import Source
 from textseg_core.errors import InputError
@@ -23,7 +25,7 @@ class Schedule(Settings, frozen=True):
 
 
 class RunConfig(Settings, frozen=True):
-    name: str
+    name: Annotated[str, msgspec.Meta(min_length=1)]
     task: str
     architecture: str = "recurrent"
     description: str = ""

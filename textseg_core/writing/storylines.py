@@ -1,5 +1,6 @@
 """A story's storyline: one RAKE keyword for each sentence, in order, none repeated."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from textseg_core.text.rake import candidate_phrases, word_scores
@@ -13,17 +14,17 @@ decides decided begin began start started try tried came put said able named day
 suddenly eventually unfortunately luckily later recently today yesterday last next first two new
 """
 NOT_KEYWORDS = STOPWORDS | frozenset(_FILLERS.split())
+_ENDING = re.compile(r"(?<=\w{3})(?:e[sd]?|s|ing|ers?)$")
 
 
-def alike(one: str, other: str) -> bool:
-    """Such as "kite" and "Kites", or "rain" and "raining"."""
-    short, long = sorted((one.lower(), other.lower()), key=len)
-    return long.startswith(short) and long[len(short) :] in ("", "s", "es", "d", "ed", "ing")
+def stem(word: str) -> str:
+    """The same for "kite" and "Kites", or for "baked" and "baking"."""
+    return _ENDING.sub("", word.lower())
 
 
 def is_new_keyword(word: str, used: Iterable[str]) -> bool:
     is_content = word[0].isalpha() and word.lower() not in NOT_KEYWORDS
-    return is_content and not any(alike(word, other) for other in used)
+    return is_content and stem(word) not in map(stem, used)
 
 
 def mentions(text: str, keyword: str) -> bool:

@@ -94,7 +94,9 @@ class Writer:
             classroom=classroom,
         )
         if brief.schema not in self._author.schemas:
-            raise InputError(f"{self.name} plans the whole storyline first. Use schema='static'.")
+            raise InputError(
+                f"{self.name} plans the whole storyline first. Choose the static schema."
+            )
         return self._events(brief)
 
     def _events(self, brief: Brief) -> Generator[Event, None, None]:

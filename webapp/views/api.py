@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 import msgspec
 from flask import Blueprint, request
 
-from textseg_core.cli.story_input import story_length
 from textseg_core.documents.reading import from_text, read_document
 from textseg_core.errors import InputError
 from textseg_core.schema import Settings, parse
 from textseg_core.writing.brief import check_brief
+from textseg_core.writing.typed import story_length
 from webapp.catalogue import catalogue
 from webapp.connection import finish
 

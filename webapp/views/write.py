@@ -14,11 +14,11 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
-from textseg_core.cli.story_input import story_length
 from textseg_core.errors import InputError
 from textseg_core.hub import Base
 from textseg_core.writing import brief
 from textseg_core.writing.results import Event, word_changes
+from textseg_core.writing.typed import story_length
 from webapp.catalogue import catalogue
 from webapp.connection import finish, while_connected
 from webapp.errors import status_of

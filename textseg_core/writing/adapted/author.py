@@ -8,6 +8,7 @@ from textseg_core.writing.adapted import prompts
 from textseg_core.writing.adapted.decoder import Decoder
 from textseg_core.writing.adapted.drafting import Drafter
 from textseg_core.writing.adapted.editing import Editor
+from textseg_core.writing.adapted.planning import Planner
 from textseg_core.writing.adapted.sampling import Sampler, plain_pieces
 from textseg_core.writing.adapted.title import read_title
 from textseg_core.writing.brief import Brief
@@ -50,9 +51,10 @@ class AdaptedAuthor:
 
     def _draft(self, drafter: Drafter, brief: Brief, story: Story) -> Generator[Event, None, Story]:
         given, keywords = brief.given, brief.keywords
+        planner = Planner(drafter.sampler, brief.classroom)
         storyline: list[str] = []
         if brief.schema == "static" or len(keywords) == self.sentences:
-            storyline = drafter.plan(self.sentences, keywords)
+            storyline = planner.storyline(drafter.heading, self.sentences, keywords)
             story = replace(story, storyline=tuple(storyline))
             yield Event("storyline", story)
 
@@ -64,7 +66,7 @@ class AdaptedAuthor:
             if place == len(storyline):
                 at, unread = self.decoder.read(at, *unread), []
                 used = [*storyline, *keywords.values()]
-                storyline.append(keywords.get(place) or drafter.keyword(at, used))
+                storyline.append(keywords.get(place) or planner.keyword(at, used))
                 story = replace(story, storyline=tuple(storyline))
                 yield Event("storyline", story)
             unread.append(prompts.keyword(storyline[place]))
@@ -73,7 +75,7 @@ class AdaptedAuthor:
                 unread.append(prompts.line(given[place]))
             else:
                 at = self.decoder.read(at, *unread)
-                best = drafter.sentence(at, storyline[place], [*sentences, *given.values()])
+                best = drafter.sentence(at, place, storyline[place], [*sentences, *given.values()])
                 sentences.append(best.text.strip())
                 at, unread = best.end, [prompts.END]
             story = story.with_draft(0, sentences)

@@ -2,23 +2,22 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from statistics import fmean
 
 from textseg_core.writing.adapted import prompts
 from textseg_core.writing.adapted.critic import Critic, Review
+from textseg_core.writing.adapted.decoder import Token
 from textseg_core.writing.adapted.drafting import Drafter
-from textseg_core.writing.adapted.network import CHANGED_NAME, DRIFT, REPEAT
-from textseg_core.writing.adapted.rules import trigrams
-from textseg_core.writing.classroom import unfit_words
+from textseg_core.writing.adapted.network import NON_SEQUITUR, VERDICTS
+from textseg_core.writing.adapted.scoring import PENALTIES, Scorer
+from textseg_core.writing.adapted.style import style
 from textseg_core.writing.results import Edit
-from textseg_core.writing.storylines import mentions
-
-MISSED_KEYWORD, UNFIT = "missed keyword", "unfit for a class"
 
 SENTENCES_A_PASS = 2
-REWRITES = 12
-REVIEWED = 6
-MARGIN = 0.2
-_PENALTIES = {MISSED_KEYWORD: 1.0, CHANGED_NAME: 2.0, REPEAT: 1.0, UNFIT: 5.0}
+REVISED, REDRAFTED = 8, 8  # rewrites that see the whole draft, and that see only what precedes
+REVIEWED = 10
+FINALISTS = 3
+MARGIN = 0.3
 
 
 class Editor:
@@ -32,9 +31,11 @@ class Editor:
     ) -> None:
         self.drafter, self.decoder, self.storyline = drafter, drafter.decoder, storyline
         self.critic = Critic(self.decoder, title)
-        (self.review,) = self.critic.review([], [sentences])
+        self.scorer = Scorer(storyline, drafter.names, drafter.classroom)
+        (self.review,) = self.critic.review([([], sentences)])
         self.open = [place for place in range(len(sentences)) if place not in locked]
         self.attempts: Counter[int] = Counter()
+        self.plan = drafter.opening(storyline)
 
     @property
     def sentences(self) -> list[str]:
@@ -44,55 +45,55 @@ class Editor:
         """One pass."""
         waiting = list(self.open)
         for _ in range(min(SENTENCES_A_PASS, len(waiting))):
-            scores = self._scores(self.review)
-            # A sentence that has resisted before gives way to the next weakest.
-            place = max(waiting, key=lambda p: -scores[p] / (1 + self.attempts[p]))
+            place = max(waiting, key=self._weakness)
             waiting.remove(place)
             self.attempts[place] += 1
             yield self._rewrite(place)
 
+    def _weakness(self, place: int) -> float:
+        """Fluency is left out, as an opening is always the least predictable sentence.
+
+        A sentence that has been tried gives way to the next weakest.
+        """
+        score = self.scorer.each(self.review)[place] - self.review[place].fluency
+        return (1 - score) / (1 + self.attempts[place])
+
     def _rewrite(self, place: int) -> Edit:
-        fault = next(self._broken_rules(self.sentences, place), self.review[place].fault)
-        following = self.sentences[place + 1 :]
-        endings = [[rewrite, *following] for rewrite in self._propose(place, fault)]
-        reviews = self.critic.review(self.review[:place], endings) if endings else [self.review]
-        best = max(reviews, key=self._score)
-        before, after = self._score(self.review), self._score(best)
+        fault, total = self.scorer.fault(self.review, place), self.scorer.total
+        rewrites = self._propose(place, fault)
+        best = max(self._reviews(place, rewrites), key=total, default=self.review)
+        before, after = total(self.review), total(best)
         if kept := after > before + MARGIN:
             self.review = best
-        return Edit(place, fault, len(endings), round(before, 2), round(after, 2), kept)
+        return Edit(place, fault, len(rewrites), round(before, 2), round(after, 2), kept)
 
     def _propose(self, place: int, fault: str) -> list[str]:
         keyword, sentences = self.storyline[place], self.sentences
-        # The reviser has learnt only the critic's faults.
-        known = fault if fault not in (MISSED_KEYWORD, UNFIT) else DRIFT
-        at = self.decoder.read(self.review[-1].end, prompts.fix(place, known, keyword))
         others = sentences[:place] + sentences[place + 1 :]
-        absent = [name for name in self.drafter.names if not mentions(" ".join(others), name)]
-        boosts = self.drafter.boosts([keyword, *absent], 3 if fault in _PENALTIES else 0.5)
-        candidates = self.drafter.propose([at] * REWRITES, boosts, others)
-        candidates.sort(key=lambda c: -sum(c.log_probabilities) / len(c.log_probabilities))
+        starts = [self._redrafting(place)] * REDRAFTED
+        # The reviser has learnt the critic's faults only, and never those of a first sentence.
+        cue = prompts.fix(place, fault if fault in VERDICTS else NON_SEQUITUR, keyword)
+        starts += [self.decoder.read(self.review[-1].end, cue)] * REVISED if place else starts
+        boost = 3 if fault in PENALTIES else 0.5
+        wanted = dict.fromkeys(self.drafter.wanted(keyword, others), boost)
+        candidates = self.drafter.propose(starts, place, wanted, others)
+        candidates.sort(key=lambda c: -fmean(c.log_probabilities) - style(c.text, others))
         texts = dict.fromkeys(candidate.text.strip() for candidate in candidates)
         return [text for text in texts if text != sentences[place]][:REVIEWED]
 
-    def _score(self, review: Review) -> float:
-        return sum(self._scores(review))
+    def _redrafting(self, place: int) -> Token:
+        texts = []
+        for number, keyword in enumerate(self.storyline[: place + 1]):
+            texts += [prompts.number(number), prompts.keyword(keyword)]
+            texts.append(prompts.line(self.sentences[number]))
+        return self.decoder.read(self.plan, *texts[:-1])
 
-    def _scores(self, review: Review) -> list[float]:
-        sentences = [judgement.text for judgement in review]
-        return [
-            judgement.score - sum(map(_PENALTIES.__getitem__, self._broken_rules(sentences, place)))
-            for place, judgement in enumerate(review)
-        ]
-
-    def _broken_rules(self, sentences: Sequence[str], place: int) -> Iterator[str]:
-        """The faults that need no model to find."""
-        story = " ".join(sentences)
-        if self.drafter.classroom and unfit_words(sentences[place]):
-            yield UNFIT
-        if place == self.open[0] and not all(mentions(story, n) for n in self.drafter.names):
-            yield CHANGED_NAME
-        if not mentions(story, self.storyline[place]):
-            yield MISSED_KEYWORD
-        if trigrams(sentences[place : place + 1]) & trigrams(sentences[:place]):
-            yield REPEAT
+    def _reviews(self, place: int, rewrites: Sequence[str]) -> list[Review]:
+        """Whole stories, for those rewrites that follow best from the sentences before them."""
+        if not rewrites:
+            return []
+        reviews = self.critic.review([(self.review[:place], [text]) for text in rewrites])
+        if following := self.sentences[place + 1 :]:
+            finalists = sorted(reviews, key=self.scorer.total)[-FINALISTS:]
+            return self.critic.review([(review, following) for review in finalists])
+        return reviews

@@ -31,12 +31,12 @@ class Sampler:
         self.temperature = max(temperature, 1e-3)
         self.generator = torch.Generator().manual_seed(seed)
 
-    def complete(self, candidates: Sequence[Candidate], heat: float = 1) -> None:
+    def complete(self, candidates: Sequence[Candidate]) -> None:
         """Extend each until its rule ends it, or unfinished to the rule's most tokens."""
         live = list(candidates)
         while live:
             table = self.decoder.next_log_probabilities([candidate.end for candidate in live])
-            picks = [self._pick(c, row, heat) for c, row in zip(live, table, strict=True)]
+            picks = [self._pick(c, row) for c, row in zip(live, table, strict=True)]
             going = [(c, pick) for c, pick in zip(live, picks, strict=True) if pick is not None]
             live = [candidate for candidate, _ in going]
             if going:
@@ -44,7 +44,7 @@ class Sampler:
                 for candidate, end in zip(live, ends, strict=True):
                     candidate.end = end
 
-    def _pick(self, candidate: Candidate, log_probabilities: Tensor, heat: float) -> int | None:
+    def _pick(self, candidate: Candidate, log_probabilities: Tensor) -> int | None:
         """Add a piece and return its id, or None if the candidate has come to its end."""
         scores = log_probabilities + self.plain  # [V]
         for index, boost in candidate.boosts.items():
@@ -52,7 +52,7 @@ class Sampler:
         rule, text = candidate.rule, candidate.text
         # The rest of the vocabulary is tried only if the rule forbids all of the top.
         for size in (min(_TOP_PIECES, len(scores)), int(self.plain.isfinite().sum())):
-            for index in self._shuffled(scores, size, self.temperature * heat):
+            for index in self._shuffled(scores, size):
                 piece = self.decoder.pieces[index]
                 if rule.ends(text, piece):
                     candidate.finished = True
@@ -66,11 +66,11 @@ class Sampler:
                 break
         return None
 
-    def _shuffled(self, scores: Tensor, size: int, temperature: float) -> list[int]:
+    def _shuffled(self, scores: Tensor, size: int) -> list[int]:
         """The likeliest ids, as if drawn without replacement (the Gumbel trick)."""
         top = scores.topk(size)
         noise = torch.empty(size).exponential_(generator=self.generator).log()
-        order = (top.values / temperature - noise).argsort(descending=True)
+        order = (top.values / self.temperature - noise).argsort(descending=True)
         return top.indices[order[: int(top.values.isfinite().sum())]].tolist()
 
 

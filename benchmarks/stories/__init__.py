@@ -1,0 +1,1 @@
+"""Blind comparisons and independent measures of the stories that `story` writes."""

@@ -1,0 +1,83 @@
+"""Write the stories that the comparison and the measures read. Run it again to resume."""
+
+import argparse
+import time
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+import torch
+from tqdm import tqdm
+
+from textseg_core import Writer
+from textseg_core.checkpoints import Checkpoint
+from textseg_core.splits import read_split
+from textseg_core.writing.adapted.critic import Critic
+from textseg_core.writing.adapted.decoder import Decoder
+from textseg_core.writing.adapted.scoring import Scorer
+
+
+class Human(msgspec.Struct):
+    id: str
+    title: str
+    sentences: list[str]
+
+
+class Sample(msgspec.Struct):
+    """The stories for one title. Only the id says which, so no text of the corpus is kept."""
+
+    id: str
+    storyline: list[str]
+    drafts: list[list[str]]
+    best_of_n: list[str]
+    n: int
+
+
+def read_humans(corpus: Path, split: str) -> dict[str, Human]:
+    return {human.id: human for human in read_split(corpus, split, Human)}
+
+
+def read_samples(folder: Path) -> list[Sample]:
+    return list(read_split(folder, "samples", Sample))
+
+
+def sample(writer: Writer, decoder: Decoder, human: Human, seed: int) -> Sample:
+    """An edited story, and the critic's pick of the first drafts that fit in the same time."""
+    start, drafted = time.process_time(), 0.0
+    for event in writer.stream(human.title, passes=2, seed=seed):
+        if event.kind == "draft" and not drafted:
+            drafted = time.process_time() - start
+    story, budget = event.story, time.process_time() - start
+
+    # Judging them is not counted, and N is rounded to the nearest.
+    n = max(1, round(budget / drafted))
+    rivals = [story, *(writer.write(human.title, 0, seed + 1000 * k) for k in range(1, n))]
+    reviews = Critic(decoder, human.title).review([([], r.drafts[0].sentences) for r in rivals])
+    scores = [Scorer(r.storyline).total(review) for r, review in zip(rivals, reviews, strict=True)]
+    best = rivals[scores.index(max(scores))].drafts[0].sentences
+    return Sample(human.id, [*story.storyline], [[*d.sentences] for d in story.drafts], [*best], n)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("out", type=Path, help="a folder")
+    parser.add_argument("--model", default="story")
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--titles", type=int, default=100)
+    parser.add_argument("--part", type=int, default=0, help="with --parts, one process a core")
+    parser.add_argument("--parts", type=int, default=1)
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    args.out.mkdir(parents=True, exist_ok=True)
+    with (args.out / "samples.jsonl").open("ab", buffering=0) as file:
+        done = {sample.id for sample in read_samples(args.out)}
+        writer, decoder = Writer.load(args.model), Decoder(Checkpoint.open(args.model))
+        humans = enumerate(read_humans(args.corpus, args.split).values())
+        for seed, human in tqdm([*islice(humans, args.part, args.titles, args.parts)]):
+            if human.id not in done:
+                file.write(msgspec.json.encode(sample(writer, decoder, human, seed)) + b"\n")
+
+
+if __name__ == "__main__":
+    main()

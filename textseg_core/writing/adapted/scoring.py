@@ -1,0 +1,54 @@
+"""A story's score: the critic's judgement of each sentence, less the rules that it breaks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from textseg_core.writing.adapted.critic import Review
+from textseg_core.writing.adapted.network import CHANGED_NAME, REPEAT
+from textseg_core.writing.adapted.rules import trigrams
+from textseg_core.writing.adapted.style import style
+from textseg_core.writing.classroom import unfit_words
+from textseg_core.writing.storylines import mentions
+
+MISSED_KEYWORD, UNFIT = "missed keyword", "unfit for a class"
+
+PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 1.0, REPEAT: 1.0}
+FLUENCY = 1.0
+STYLE = 1.0
+
+
+@dataclass(frozen=True)
+class Scorer:
+    storyline: Sequence[str]
+    names: Sequence[str] = ()
+    classroom: bool = True
+
+    def total(self, review: Review) -> float:
+        return sum(self.each(review))
+
+    def each(self, review: Review) -> list[float]:
+        sentences = [judgement.text for judgement in review]
+        return [
+            judgement.soundness
+            + FLUENCY * judgement.fluency
+            + STYLE * style(judgement.text, sentences[:place])
+            - sum(PENALTIES[fault] for fault in self._broken_rules(sentences, place))
+            for place, judgement in enumerate(review)
+        ]
+
+    def fault(self, review: Review, place: int) -> str:
+        sentences = [judgement.text for judgement in review]
+        return next(self._broken_rules(sentences, place), review[place].fault)
+
+    def _broken_rules(self, sentences: Sequence[str], place: int) -> Iterator[str]:
+        """The faults that need no model to find, the gravest first."""
+        story = " ".join(sentences)
+        if self.classroom and unfit_words(sentences[place]):
+            yield UNFIT
+        # The title's characters are due by the second sentence.
+        if place == 1 and not all(mentions(story, name) for name in self.names):
+            yield CHANGED_NAME
+        if not mentions(story, self.storyline[place]):
+            yield MISSED_KEYWORD
+        if trigrams(sentences[place : place + 1]) & trigrams(sentences[:place]):
+            yield REPEAT
