@@ -1,4 +1,4 @@
-"""How often the critic prefers the right ending in the Story Cloze test (Mostafazadeh et al. 2016)."""
+"""The critic's accuracy on the Story Cloze test (Mostafazadeh et al. 2016)."""
 
 import argparse
 import csv

@@ -15,9 +15,9 @@ from benchmarks.stories.samples import read_humans, read_samples
 from textseg_core import Writer
 
 RIVALS = ("first draft", "best of N", "story-rnn", "human")
-QUESTION = """For each pair, which is the better five-sentence story for the title? Weigh sense and \
-consistency first, then whether it follows the title and comes to an ending, then the prose. Say \
-tie only if you have no preference.
+QUESTION = """For each pair, which is the better five-sentence story for the title? Weigh sense \
+and consistency first, then whether it follows the title and comes to an ending, then the prose. \
+Say tie only if you have no preference.
 """
 PAIRS_A_SHEET = 100
 
@@ -62,7 +62,7 @@ def write_sheets(folder: Path, corpus: Path, split: str, out: Path) -> None:
 
 def count(folder: Path) -> None:
     lines = (folder / "labels.txt").read_text(encoding="utf-8").splitlines()
-    labels = {key: label for key, label in map(str.split, lines)}
+    labels = dict(map(str.split, lines))
     samples = read_samples(folder)
     for rival in RIVALS:
         outcomes: Counter[str] = Counter()
