@@ -142,7 +142,7 @@ def _pretty_json(value: msgspec.Struct) -> bytes:
 
 @contextmanager
 def _reading(folder: Path, name: str, *faults: type[Exception]) -> Iterator[Path]:
-    damage = (OSError, ValueError, msgspec.DecodeError, *faults)
+    damage: tuple[type[Exception], ...] = (OSError, ValueError, msgspec.DecodeError, *faults)
     try:
         yield folder / name
     except damage as error:

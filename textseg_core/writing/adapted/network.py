@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 import msgspec
 import torch
@@ -63,7 +64,8 @@ class Adapter(nn.Module):
     def merge(self, name: str, weight: Tensor) -> Tensor:
         if name not in self.updates:
             return weight.float()
-        return weight.float() + self.updates[name].b @ self.updates[name].a
+        update = cast(LowRank, self.updates[name])
+        return weight.float() + update.b @ update.a
 
 
 def read_tokenizer(folder: Path) -> Tokenizer:
