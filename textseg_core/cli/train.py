@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--device", default="cpu", help="cpu, cuda, cuda:1, mps (default: cpu)")
     add("--threads", type=int, metavar="N", help="CPU threads (default: one a core)")
     add("--minutes", type=float, metavar="N", help="the whole run's budget, over the config's")
+    add("--seed", type=int, metavar="N", help="the seed, over the config's")
     add("--pause-after", type=float, metavar="MINUTES", help="save and stop, to resume later")
 
 
@@ -47,9 +48,12 @@ def run(args: argparse.Namespace) -> int:
             + ", ".join(f"{task} with {architecture}" for task, architecture in TASKS)
         )
     command = f"python train.py {args.config} --data DATA --out OUT"
-    if args.minutes:
-        config = replace(config, training=replace(config.training, minutes=args.minutes))
-        command += f" --minutes {args.minutes:g}"
+    if args.init:
+        command += f" --init {Path(args.init).name}"
+    for option in ("minutes", "seed"):
+        if (value := getattr(args, option)) is not None:
+            config = replace(config, training=replace(config.training, **{option: value}))
+            command += f" --{option} {value:.10g}"
     if args.threads:
         torch.set_num_threads(args.threads)
     trainer = Trainer(
