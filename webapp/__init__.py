@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from flask import Flask, Response
+from werkzeug.middleware.proxy_fix import ProxyFix
 
-from webapp import catalogue, errors, settings
+from webapp import catalogue, errors, queue, settings
 from webapp.views import api, home, models, segment, write
 
 _HEADERS = {
@@ -25,8 +26,11 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     app = Flask(__name__, template_folder=root / "templates", static_folder=root / "static")
     app.config.from_mapping(settings.from_environment(), **(config or {}))
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    if app.config["BEHIND_PROXY"]:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_host=1, x_prefix=1)  # type: ignore[method-assign]
 
     catalogue.init_app(app)
+    queue.init_app(app)
     errors.init_app(app)
     for view in (home, segment, write, models, api):
         app.register_blueprint(view.blueprint)

@@ -18,6 +18,10 @@ def status_of(error: InputError) -> int:
     return 413 if isinstance(error, TooLargeError) else 400
 
 
+def headers_of(error: HTTPException) -> dict[str, str]:
+    return {name: value for name, value in error.get_headers() if name != "Content-Type"}
+
+
 def wants_json() -> bool:
     return request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json"
 
@@ -27,8 +31,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     if isinstance(error, RequestEntityTooLarge):
         megabytes = current_app.config["MAX_CONTENT_LENGTH"] / 1e6
         message = f"The upload is too large: the limit is {megabytes:g} MB. Split it into parts."
-    allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
-    return _respond(message, error.code or 500, allowed)
+    return _respond(message, error.code or 500, headers_of(error))
 
 
 def _respond(

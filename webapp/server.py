@@ -13,7 +13,7 @@ from textseg_core.errors import InputError
 from webapp import create_app
 from webapp.catalogue import Catalogue
 
-THREADS = 32  # everyone who waits for a story holds one
+SPARE_THREADS = 32  # beside one for each seat in the queue, so that writing starves no other page
 
 
 def create_server(app: Flask, host: str, port: int) -> Any:
@@ -21,7 +21,9 @@ def create_server(app: Flask, host: str, port: int) -> Any:
         app,
         host=host,
         port=port,
-        threads=THREADS,
+        threads=app.config["QUEUE_SIZE"] + SPARE_THREADS,
+        connection_limit=500,  # a browser holds six open
+        clear_untrusted_proxy_headers=not app.config["BEHIND_PROXY"],
         channel_request_lookahead=1,  # or waitress would not notice that a client has gone
         # Above the app's limit, so that the refusal a user usually meets is the app's clearer one.
         max_request_body_size=3 * app.config["MAX_CONTENT_LENGTH"],

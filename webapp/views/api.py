@@ -9,11 +9,14 @@ from flask import Blueprint, request
 
 from textseg_core.documents.reading import from_text, read_document
 from textseg_core.errors import InputError
-from textseg_core.schema import Settings, parse
+from textseg_core.schema import parse
 from textseg_core.writing.brief import check_brief
 from textseg_core.writing.typed import story_length
+from webapp.api_requests import SegmentRequest, WriteRequest
 from webapp.catalogue import catalogue
 from webapp.connection import finish
+from webapp.openapi import describe
+from webapp.queue import queue
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -22,30 +25,9 @@ Body = TypeVar("Body")
 _NUMBERS = ("threshold", "n_segments", "min_chars", "max_chars")
 
 
-class SegmentRequest(Settings, frozen=True):
-    text: str | None = None
-    model: str | None = None
-    encoding: str | None = None
-    threshold: float | None = None
-    n_segments: int | None = None
-    min_chars: int | None = None
-    max_chars: int | None = None
-    headings: bool = True
-    split_at: tuple[int, ...] = ()
-    join_at: tuple[int, ...] = ()
-
-
-class WriteRequest(Settings, frozen=True):
-    title: str
-    model: str | None = None
-    passes: int = 2
-    seed: int = 0
-    creativity: float | None = None
-    schema: str = "static"
-    storyline: list[str] | None = None
-    draft: list[str] | None = None
-    locked: dict[int, str] | None = None
-    classroom: bool = True
+@blueprint.get("/openapi.json")
+def description() -> dict[str, Any]:
+    return describe(request.script_root)
 
 
 @blueprint.post("/segment")
@@ -79,7 +61,8 @@ def write() -> dict[str, Any]:
     model = catalogue().choose(arguments.pop("model"), "writing")
     # Before the model loads, so that a slip does not cost a download.
     check_brief(story_length(catalogue().checkpoints[model]), **arguments)
-    return finish(catalogue().writer(model).stream(**arguments)).to_dict()
+    with queue().seat():
+        return finish(catalogue().writer(model).stream(**arguments)).to_dict()
 
 
 def _number(text: str) -> float | str:

@@ -13,6 +13,7 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import ServiceUnavailable
 
 from textseg_core.errors import InputError
 from textseg_core.hub import Base
@@ -21,7 +22,8 @@ from textseg_core.writing.results import Event, word_changes
 from textseg_core.writing.typed import story_length
 from webapp.catalogue import catalogue
 from webapp.connection import finish, while_connected
-from webapp.errors import status_of
+from webapp.errors import headers_of, status_of
+from webapp.queue import Waiting, queue
 from webapp.story_form import StoryForm
 
 blueprint = Blueprint("write", __name__)
@@ -59,9 +61,12 @@ def page() -> ResponseReturnValue:
             return _render(form, offer=offer, retry_in=None if offer.share is None else 3)
         if "live" in request.args:  # the page opens at once, and then asks for the story itself
             return _render(form, retry_in=0)
-        story = finish(_start(form, order))
+        with queue().seat():
+            story = finish(_start(form, order))
     except InputError as error:
-        return _render(form, error=error), status_of(error)
+        return _render(form, error=str(error)), status_of(error)
+    except ServiceUnavailable as full:
+        return _render(form, error=full.description), 503, headers_of(full)
     form.show_story(story)
     return _render(form, event=Event("done", story))
 
@@ -79,9 +84,10 @@ def stream() -> ResponseReturnValue:
     if offer := _offer(form, order):
         parts = {"offer": _part("offer", form, offer), "progress": _part("progress", offer)}
         return {"parts": parts, "then": "rest" if offer.share is None else "retry"}
-    lines = stream_with_context(_lines(form, order))
+    lines = _seated(_lines(form, order))
+    next(lines)  # so that a full queue is refused while the status can still say so
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return Response(lines, mimetype="application/x-ndjson", headers=headers)
+    return Response(stream_with_context(lines), mimetype="application/x-ndjson", headers=headers)
 
 
 def _order(form: StoryForm) -> Order:
@@ -113,6 +119,12 @@ def _start(form: StoryForm, order: Order) -> Generator[Event, None, None]:
     return events
 
 
+def _seated(lines: Iterator[str]) -> Iterator[str]:
+    with queue().seat():
+        yield ""
+        yield from lines
+
+
 def _lines(form: StoryForm, order: Order) -> Iterator[str]:
     def line(**message: object) -> str:
         return json.dumps(message) + "\n"
@@ -124,17 +136,19 @@ def _lines(form: StoryForm, order: Order) -> Iterator[str]:
     loading = "" if catalogue().is_loaded(order.model) else _part("loading", order)
     yield line(parts={"offer": "", "progress": "", "status": loading})
     try:
-        with closing(while_connected(_start(form, order))) as events:
+        with closing(while_connected(_start(form, order))) as steps:
             form.show_storyline(tuple(order.arguments["storyline"] or ()), order.length)
             values = {"seed": form.seed.data, "model": order.model, "schema": form.schema.data}
             yield show(None, values=values)
-            for event in events:
-                if event.kind == "done":
-                    form.show_story(event.story)
-                    yield show(event, then="rest")
+            for step in steps:
+                if isinstance(step, Waiting):
+                    yield line(parts={"status": _part("waiting", step.ahead)})
+                elif step.kind == "done":
+                    form.show_story(step.story)
+                    yield show(step, then="rest")
                 else:
-                    form.show_storyline(event.story.storyline, order.length)
-                    yield show(event)
+                    form.show_storyline(step.story.storyline, order.length)
+                    yield show(step)
     except InputError as error:
         yield line(error=str(error))
 
@@ -148,7 +162,7 @@ def _render(
     event: Event | None = None,
     offer: Offer | None = None,
     retry_in: int | None = None,
-    error: InputError | None = None,
+    error: str | None = None,
 ) -> str:
     query: dict[str, Any] = form.query()
     return render_template(
