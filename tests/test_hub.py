@@ -1,7 +1,8 @@
 import pytest
-from web_rig import BASE, FakeHub
+from web_rig import BASE, FakeHub, needing_a_download
 
 from textseg_core import hub
+from textseg_core.cli import main
 from textseg_core.errors import DownloadError
 
 
@@ -48,3 +49,9 @@ def test_progress_never_goes_back_when_the_client_opens_two_bars(fake, monkeypat
     hub.fetch(BASE, lambda done, _: reports.append(done))
     assert reports == sorted(reports)
     assert set(reports) == {0, 60, 100}
+
+
+def test_the_fetch_command_gets_each_models_base(fake, adapted_folder, writer_folder, tmp_path):
+    needing_a_download(adapted_folder, writer_folder, tmp_path)
+    assert main(["fetch", str(tmp_path / "story-rnn"), str(tmp_path / "story")]) == 0
+    assert hub.find(BASE) == fake.folder

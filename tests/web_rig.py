@@ -6,6 +6,7 @@ import threading
 import time
 from contextlib import contextmanager
 
+from tqdm import tqdm
 from waitress import wasyncore
 
 from textseg_core import Writer, hub
@@ -31,7 +32,7 @@ class FakeHub:
         assert (name, revision) == (BASE.name, BASE.revision)
         self.asked.append(file)
         if file == "model.safetensors":
-            with tqdm_class(total=1000, mininterval=0, miniters=1) as bar:
+            with (tqdm_class or tqdm)(total=1000, mininterval=0, miniters=1) as bar:
                 bar.update(500)
                 self.halfway.set()
                 assert self.flowing.wait(PATIENCE)

@@ -6,13 +6,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from textseg_core.cli import evaluate, prepare, segment, stats, train, write
+from textseg_core.cli import evaluate, fetch, prepare, segment, stats, train, write
 from textseg_core.cli.terminal import report_error
 from textseg_core.errors import InputError
 
 COMMANDS = {
     "segment": segment,
     "write": write,
+    "fetch": fetch,
     "prepare": prepare,
     "stats": stats,
     "train": train,
