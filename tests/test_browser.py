@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from toys import CASES
 from web_rig import FakeHub, Pace, needing_a_download, serving
@@ -165,3 +166,23 @@ def test_the_download_is_asked_for_shown_and_followed_by_the_story(
         expect(page.locator(".final h2")).to_have_text("Cats & Dogs")
         expect(page.locator("#offer")).to_be_empty()
         page.close()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_no_page_has_a_serious_accessibility_fault(open_page, scheme):
+    page, faults = open_page(color_scheme=scheme), []
+
+    def scan():
+        faults.extend(
+            (page.url, found["id"], found["nodes"][0]["html"])
+            for found in Axe().run(page).response["violations"]
+            if found["impact"] in ("serious", "critical")
+        )
+
+    for path in ("/", "/segment", "/segment?sample=talk.srt", "/write", "/models", "/nowhere"):
+        page.goto(path)
+        scan()
+    write(page, "The bee")
+    page.wait_for_selector(".final")
+    scan()
+    assert faults == []

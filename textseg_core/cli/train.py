@@ -7,8 +7,15 @@ import threading
 import time
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from textseg_core.errors import InputError
+from textseg_core.training.config import RunConfig, read_config
+
+if TYPE_CHECKING:
+    from textseg_core.training.loop import Trainer
 
 TASKS = {
     ("segmentation", "recurrent"): "textseg_core.segmentation.task:SegmentationTask",
@@ -32,15 +39,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     import torch
-    from msgspec.structs import replace
 
     from textseg_core.checkpoints import Checkpoint
-    from textseg_core.training.config import read_config
-    from textseg_core.training.loop import Trainer, describe
+    from textseg_core.training import peers
+    from textseg_core.training.loop import Trainer
 
     for option in ("threads", "minutes", "pause_after"):
         if (value := getattr(args, option)) is not None and not value > 0:
             raise InputError(f"--{option.replace('_', '-')} must be above zero.")
+    config, command = _configure(args)
+    if args.threads:
+        torch.set_num_threads(args.threads)
+    with peers.join(args.device) as processes:
+        with processes.leader_first():
+            trainer = Trainer(
+                resolve_name(TASKS[config.task, config.architecture]),
+                config,
+                args.data,
+                args.out,
+                device=args.device,
+                start=Checkpoint.open(args.init, config.task) if args.init else None,
+                command=command,
+                peers=processes,
+            )
+        finished = _train(trainer, args.pause_after or math.inf)
+    if processes.leads:
+        print(_summary(trainer) if finished else "Paused. Run the same command to resume.")
+    return 0
+
+
+def _configure(args: argparse.Namespace) -> tuple[RunConfig, str]:
+    """The config with the flags over it, and the command for the card, which has no local path."""
     config = read_config(args.config)
     if (config.task, config.architecture) not in TASKS:
         raise InputError(
@@ -54,37 +83,34 @@ def run(args: argparse.Namespace) -> int:
         if (value := getattr(args, option)) is not None:
             config = replace(config, training=replace(config.training, **{option: value}))
             command += f" --{option} {value:.10g}"
-    if args.threads:
-        torch.set_num_threads(args.threads)
-    trainer = Trainer(
-        resolve_name(TASKS[config.task, config.architecture]),
-        config,
-        args.data,
-        args.out,
-        device=args.device,
-        start=Checkpoint.open(args.init, config.task) if args.init else None,
-        command=command,
-    )
+    return config, command
 
-    deadline = time.monotonic() + 60 * (args.pause_after or math.inf)
+
+def _train(trainer: "Trainer", minutes: float) -> bool:
+    import torch
+
+    deadline = time.monotonic() + 60 * minutes
     interrupted = threading.Event()
     stops = (signal.SIGINT, signal.SIGTERM)
     handlers = {stop: signal.signal(stop, lambda *_: interrupted.set()) for stop in stops}
     # Denormals build up in Adam's moments for rare words, and slow a CPU down.
     torch.set_flush_denormal(True)
     try:
-        finished = trainer.run(lambda: interrupted.is_set() or time.monotonic() > deadline)
+        return trainer.run(lambda: interrupted.is_set() or time.monotonic() > deadline)
     finally:
         torch.set_flush_denormal(False)
         for stop, handler in handlers.items():
             signal.signal(stop, handler)
-    if not finished:
-        print("Paused. Run the same command to resume.")
-        return 0
+
+
+def _summary(trainer: "Trainer") -> str:
+    from textseg_core.training.loop import describe
+
+    lines = []
     if rows := trainer.before_and_after():
         before, after = rows
-        print(f"Before: {describe(before)}\nAfter:  {describe(after)}")
+        lines = [f"Before: {describe(before)}", f"After:  {describe(after)}"]
         if after is before:
-            print(f"No epoch had a lower {trainer.task.monitor}, so the starting weights are kept.")
-    print(f"Done. The best checkpoint is {args.out}.")
-    return 0
+            monitor = trainer.task.monitor
+            lines.append(f"No epoch had a lower {monitor}, so the starting weights are kept.")
+    return "\n".join([*lines, f"Done. The best checkpoint is {trainer.out}."])

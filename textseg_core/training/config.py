@@ -16,6 +16,7 @@ class Schedule(Settings, frozen=True):
     epochs: Positive = 10
     minutes: NonNegative | None = None
     batch_size: Positive = 8
+    batches_a_step: Positive = 1  # or one for each process, if that is more
     learning_rate: NonNegative = 1e-3
     warmup: Share = 0.02
     weight_decay: NonNegative = 0.0

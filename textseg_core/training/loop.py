@@ -3,7 +3,7 @@
 import math
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -19,6 +19,7 @@ from textseg_core.checkpoints import Checkpoint
 from textseg_core.errors import InputError
 from textseg_core.splits import find_corpora
 from textseg_core.training.config import RunConfig, Schedule
+from textseg_core.training.peers import Peers
 from textseg_core.training.state import Progress, read_progress, restore_state, save_state
 from textseg_core.training.task import Setup, Task
 
@@ -38,7 +39,9 @@ class Trainer:
         device: str = "cpu",
         start: Checkpoint | None = None,
         command: str = "",
+        peers: Peers | None = None,
     ) -> None:
+        self.peers = peers or Peers()
         self.config, self.schedule, self.out, self.command = config, config.training, out, command
         self.progress = _open_run(out, config, start)
         if self.progress.started_from:
@@ -91,7 +94,7 @@ class Trainer:
         torch.manual_seed(self.schedule.seed)
         with torch.no_grad():
             loss = fmean(self._loss(batch).item() for batch in sample)
-        self._record(0, loss, self._validate())
+        self._record(0, loss, self.peers.follow(self._validate))
 
     def _train_epoch(self, should_pause: Callable[[], bool]) -> bool:
         progress = self.progress
@@ -99,14 +102,21 @@ class Trainer:
         batches = self.task.batches(self.schedule.batch_size, random)
         self.network.train()
         self._clock = saved = time.monotonic()
-        label = f"epoch {progress.epoch + 1}"
-        with tqdm(desc=label, total=len(batches), initial=progress.step, mininterval=1) as bar:
-            for batch in batches[progress.step :]:
-                if should_pause():
+        size = max(self.schedule.batches_a_step, self.peers.count)
+        with tqdm(
+            desc=f"epoch {progress.epoch + 1}",
+            total=len(batches),
+            initial=progress.step,
+            mininterval=1,
+            disable=not self.peers.leads,
+        ) as bar:
+            for first in range(progress.step, len(batches), size):
+                if self.peers.add(should_pause()):
                     return False
-                self._train_step(batch, progress.epoch + (progress.step + 0.5) / len(batches))
+                some = batches[first : first + size]
+                self._train_step(some, progress.epoch + (first + len(some) / 2) / len(batches))
                 bar.set_postfix(loss=f"{fmean(progress.losses[-50:]):.3f}", refresh=False)
-                bar.update()
+                bar.update(len(some))
                 if self._time_used() >= 1:
                     break
                 if self._clock - saved >= SECONDS_BETWEEN_SAVES:
@@ -115,24 +125,27 @@ class Trainer:
         self._end_epoch(progress.epoch + progress.step / len(batches))
         return True
 
-    def _train_step(self, batch: object, epochs_done: float) -> None:
-        progress, schedule = self.progress, self.schedule
-        # Seeding every step lets a resumed run repeat an unbroken one, with no generator state.
-        torch.manual_seed(
-            Random(f"{schedule.seed}/{progress.epoch}/{progress.step}").getrandbits(63)
-        )
+    def _train_step(self, batches: Sequence[object], epochs_done: float) -> None:
+        """One update, from the mean of these batches' gradients. The processes share them out."""
+        progress, schedule, peers = self.progress, self.schedule, self.peers
         done = max(epochs_done / schedule.epochs, self._time_used())
         for group in self.optimizer.param_groups:
             group["lr"] = learning_rate(schedule, done)
         self.optimizer.zero_grad()
-        loss = self._loss(batch)
-        if not math.isfinite(loss.item()):
+        total = 0.0
+        for number, batch in [*enumerate(batches, progress.step)][peers.rank :: peers.count]:
+            # Seeding every batch makes its dropout the same after a resume, and in any process.
+            torch.manual_seed(Random(f"{schedule.seed}/{progress.epoch}/{number}").getrandbits(63))
+            loss = self._loss(batch) / len(batches)
+            torch.autograd.backward(loss)
+            total += loss.item()
+        if not math.isfinite(total := peers.add(total)):
             raise InputError("The loss is no longer finite. Lower training.learning_rate.")
-        torch.autograd.backward(loss)
+        peers.add_gradients(self.network.parameters())
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), schedule.gradient_clip)
         self.optimizer.step()
-        progress.losses.append(loss.item())
-        progress.step += 1
+        progress.losses.append(total)
+        progress.step += len(batches)
         self._count_time()
 
     def _loss(self, batch: object) -> torch.Tensor:
@@ -148,7 +161,7 @@ class Trainer:
 
     def _end_epoch(self, epochs_done: float) -> None:
         progress = self.progress
-        loss, scores = fmean(progress.losses), self._validate()
+        loss, scores = fmean(progress.losses), self.peers.follow(self._validate)
         self._count_time()
         progress.epoch, progress.step, progress.losses = progress.epoch + 1, 0, []
         self._record(epochs_done, loss, scores)
@@ -157,6 +170,8 @@ class Trainer:
         row = {"epoch": epochs_done, "minutes": self.progress.seconds / 60}
         row |= {"train_loss": train_loss, **scores}
         self.progress.curves.append({name: round(value, 4) for name, value in row.items()})
+        if not self.peers.leads:
+            return
         tqdm.write(describe(row))
 
         if self._epochs_since_best() == 0:
@@ -189,8 +204,9 @@ class Trainer:
 
     def _count_time(self) -> None:
         before, self._clock = self._clock, time.monotonic()
-        self.progress.seconds += self._clock - before
-        self.progress.core_seconds += (self._clock - before) * torch.get_num_threads()
+        seconds = self.peers.follow(lambda: self._clock - before)
+        self.progress.seconds += seconds
+        self.progress.core_seconds += seconds * torch.get_num_threads() * self.peers.count
 
     def _card(self) -> Card:
         return Card(
@@ -205,7 +221,8 @@ class Trainer:
         )
 
     def _save_state(self) -> None:
-        save_state(self.out / STATE, self.progress, self.network, self.optimizer)
+        if self.peers.leads:
+            save_state(self.out / STATE, self.progress, self.network, self.optimizer)
 
 
 def describe(row: Scores) -> str:
