@@ -128,6 +128,10 @@ def test_the_subject_of_the_whole_document_does_not_lead_its_labels():
     assert [label.split(",")[0] for label in phrase_labels(texts)] == ["Roof", "Floor", "Door"]
 
 
+def test_a_label_has_no_word_twice():
+    assert phrase_labels(["they ran trains freight trains"]) == ["Trains, ran, freight"]
+
+
 def test_phrase_labels_name_what_sets_a_segment_apart():
     labels = phrase_labels(
         [

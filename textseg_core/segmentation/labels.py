@@ -114,7 +114,7 @@ def _phrase(places: list[int], tokens: list[str], lowered: list[str]) -> slice |
         for place in places:
             for start in range(max(0, place - size + 1), min(place, len(tokens) - size) + 1):
                 span = slice(start, start + size)
-                if all(word[0].isalpha() and word not in STOPWORDS for word in lowered[span]):
+                if len({w for w in lowered[span] if w[0].isalpha()} - STOPWORDS) == size:
                     found.setdefault(tuple(lowered[span]), []).append(span)
         spans = max(found.values(), key=len, default=[])
         if 2 * len(spans) >= len(places) and (
