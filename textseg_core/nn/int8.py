@@ -1,19 +1,26 @@
 """Linear layers in 8-bit integers, for a CPU."""
 
+import math
 import warnings
 
 import torch
 from torch import Tensor
+
+_BLOCK = 64
 
 
 class Int8Linear:
     """Weights have a scale for each output, and inputs one for each token (Dettmers et al. 2022).
 
     torch's own dynamic quantisation gives a whole batch one scale. A few tokens' huge activations
-    then leave the others no precision, and a Llama's perplexity doubles.
+    then leave the others no precision, and a Llama's perplexity doubles. A few channels do
+    the same within a token, so inputs and weights are both first turned by a Hadamard rotation,
+    which spreads those channels over their block and cancels in the product (Ashkboos et al. 2024).
     """
 
     def __init__(self, weight: Tensor) -> None:  # [out, in]
+        self.rotation = _hadamard(math.gcd(weight.size(1), _BLOCK))
+        weight = self._rotate(weight)
         scales = _largest(weight)[:, 0].double() / 127
         zeros = torch.zeros(len(weight), dtype=torch.long)
         with warnings.catch_warnings():
@@ -25,9 +32,19 @@ class Int8Linear:
         self.seven_bits = not torch.cpu.get_capabilities().get("avx512_vnni", False)
 
     def __call__(self, states: Tensor) -> Tensor:  # [T, in] -> [T, out]
+        states = self._rotate(states)
         scales = _largest(states)
         scaled = torch.ops.quantized.linear_dynamic(states / scales, self.packed, self.seven_bits)
         return scaled.mul_(scales)
+
+    def _rotate(self, rows: Tensor) -> Tensor:  # [N, in] -> [N, in]
+        return (rows.reshape(-1, len(self.rotation)) @ self.rotation).view(rows.shape)
+
+
+def _hadamard(size: int) -> Tensor:  # [size, size], orthonormal, for a power of two
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(_hadamard(size // 2), torch.tensor([[1.0, 1.0], [1.0, -1.0]])) / math.sqrt(2)
 
 
 def _largest(rows: Tensor) -> Tensor:  # [N, M] -> [N, 1]

@@ -10,7 +10,7 @@ from torch import Tensor
 from textseg_core import hub
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.nn.int8 import Int8Linear
-from textseg_core.nn.llama import Llama, Projection, Shape
+from textseg_core.nn.llama import Llama, Shape
 from textseg_core.nn.trees import ROOT, ancestry
 from textseg_core.writing.adapted.network import (
     AdaptedSettings,
@@ -52,17 +52,10 @@ class Decoder:
             self.tokenizer = read_tokenizer(folder)
             self.adapter = Adapter(self.settings, Shape.read(folder)).requires_grad_(False)
             checkpoint.load_weights(self.adapter)
-            # Every token attends to the first, whose huge activations int8 gets wrong. Reading that
-            # one exactly takes away most of the difference from the unquantised model.
-            self.llama = Llama(folder, self._exact)
-            (self.start,) = self.read_ids([(None, [self.llama.shape.bos_token_id])])
-            del self.llama
             self.llama = Llama(folder, lambda *matrix: Int8Linear(self.adapter.merge(*matrix)))
+        (self.start,) = self.read_ids([(None, [self.llama.shape.bos_token_id])])
         every_id = [[index] for index in range(len(self.llama.embeddings))]
         self.pieces: list[str] = self.tokenizer.decode_batch(every_id)
-
-    def _exact(self, name: str, weight: Tensor) -> Projection:
-        return lambda states: states @ self.adapter.merge(name, weight).T
 
     def encode(self, *texts: str) -> list[int]:
         """Each text on its own, as in training."""
