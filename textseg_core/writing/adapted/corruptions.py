@@ -72,7 +72,9 @@ class Corrupter:
             return fault, _recast(donor, at, story)
         if fault != faults.DRIFT and story.sentences[place + 2 :]:
             return faults.NON_SEQUITUR, random.choice(story.sentences[place + 2 :])
-        return faults.DRIFT, _recast(random.choice(self.stories), place, story)
+        drawn = random.randrange(len(self.stories))
+        donor = self.stories[drawn - (self.stories[drawn] is story)]
+        return faults.DRIFT, _recast(donor, place, story)
 
 
 def _person(story: Reference) -> str:
