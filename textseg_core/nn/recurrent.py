@@ -42,5 +42,8 @@ class BiRNN(nn.Module):
         for depth, (ahead, back) in enumerate(zip(self.forwards, self.backwards, strict=True)):
             if depth:
                 states = self.dropout(states)
+            # Left to autocast, an LSTM picks a bfloat16 kernel even on a CPU that cannot run it.
+            if torch.is_autocast_enabled("cpu"):
+                states = states.to(torch.get_autocast_dtype("cpu"))
             states = torch.cat([ahead(states)[0], reverse(back(reverse(states))[0])], dim=-1)
         return states
