@@ -11,7 +11,7 @@ from tqdm import tqdm
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.writing.adapted.critic import Critic
 from textseg_core.writing.adapted.decoder import Decoder
-from textseg_core.writing.adapted.scoring import FLUENCY
+from textseg_core.writing.adapted.scoring import SOUNDNESS
 
 
 def main() -> None:
@@ -29,7 +29,7 @@ def main() -> None:
         (opening,) = critic.review([([], sentences)])
         (*_, one), (*_, two) = critic.review([(opening, [first]), (opening, [second])])
         soundness, fluency = one.soundness - two.soundness, one.fluency - two.fluency
-        leads = {"soundness": soundness, "fluency": fluency, "both": soundness + FLUENCY * fluency}
+        leads = {"soundness": soundness, "fluency": fluency, "both": SOUNDNESS * soundness + fluency}
         right.update(name for name, lead in leads.items() if (lead > 0) == (answer == "1"))
     for measure, count in right.items():
         print(f"by {measure}: {100 * count / len(rows):.1f}% of {len(rows)}")

@@ -78,7 +78,22 @@ def test_a_pass_changes_just_what_it_reports_and_only_for_a_better_score(adapted
     assert {edit.kept for edit in edits} == {True, False}
     assert all(edit.score_after > edit.score_before for edit in edits if edit.kept)
     for draft in drafts:
-        assert {*draft.changed} == {edit.sentence for edit in draft.edits if edit.kept}
+        kept = [edit for edit in draft.edits if edit.kept]
+        assert bool(draft.changed) == bool(kept)
+        assert {*draft.changed} <= {p for e in kept for p in range(e.sentence, e.through + 1)}
+
+
+def test_a_second_pass_rewrites_onward_but_stops_at_a_locked_sentence(adapted):
+    stories = [adapted.write("The bee", 2, seed, locked={4: SOUND_DRAFT[4]}) for seed in range(8)]
+    edits = [edit for story in stories for edit in story.drafts[2].edits]
+    assert {edit.through for edit in edits if edit.through > edit.sentence} == {3}
+    assert {story.drafts[2].sentences[4] for story in stories} == {SOUND_DRAFT[4]}
+
+
+def test_a_users_draft_is_edited_a_sentence_at_a_time(adapted):
+    draft = [SOUND_DRAFT[0], "Platform of signal freight zzz.", *SOUND_DRAFT[2:]]
+    edits = adapted.write("The bee", draft=draft).drafts[2].edits
+    assert [edit.through - edit.sentence for edit in edits] == [0, 0]
 
 
 def test_a_wholly_locked_story_is_left_alone(adapted):
@@ -96,12 +111,13 @@ def test_the_critic_has_learnt_to_prefer_a_sound_sentence(decoder):
 
 
 def test_a_corruption_changes_the_sentence_and_names_a_fault():
-    def story(name, verb):
-        sentences = [f"{name} {verb} the {thing}, and he was happy." for thing in STORYLINE]
-        return Reference("The bee", STORYLINE, sentences, [name])
+    def story(name, verb, things):
+        sentences = [f"{name} {verb} the {thing}, and he was happy." for thing in things]
+        return Reference("The bee", things, sentences, [name])
 
-    stories, random = [story("Ada", "saw"), story("Ben", "took")], Random(0)
-    corrupter, faults = Corrupter(stories), set()
+    turned = [*STORYLINE[2:], *STORYLINE[:2]]
+    stories = [story("Ada", "saw", STORYLINE), story("Ben", "took", turned)]
+    corrupter, faults, random = Corrupter(stories), set(), Random(0)
     for place in [1, 2, 3, 4] * 40:
         fault, sentence = corrupter.corrupt(stories[0], place, random)
         faults.add(fault)

@@ -14,16 +14,18 @@ class Edit:
     """A pass's attempt on one weak sentence. The scores are the whole story's; higher is better."""
 
     sentence: int
+    through: int  # the last of the sentences that were rewritten with it
     fault: str
-    rewrites: int
+    rewrites: int  # the sentences that were sampled
     score_before: float
     score_after: float  # with the best rewrite, kept or not
     kept: bool
 
     def __str__(self) -> str:
         outcome = "rewritten" if self.kept else "left as it was"
+        onward = f" to {self.through + 1}" if self.through > self.sentence else ""
         return (
-            f"Sentence {self.sentence + 1} ({self.fault}): {outcome}. The story scored "
+            f"Sentence {self.sentence + 1} ({self.fault}){onward}: {outcome}. The story scored "
             f"{self.score_before:.2f}, and {self.score_after:.2f} with the best of "
             f"{self.rewrites} rewrites."
         )

@@ -41,7 +41,8 @@ class AdaptedAuthor:
         for number in range(1, brief.passes + 1):
             edits = []
             story = story.with_draft(number, editor.sentences)
-            for edit in editor.edit():
+            # A user's own draft is changed only a sentence at a time.
+            for edit in editor.edit(onward=number % 2 == 0 and not brief.draft):
                 edits.append(edit)
                 story = story.with_draft(number, editor.sentences, edits)
                 yield Event("sentence", story)

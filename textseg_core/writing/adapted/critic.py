@@ -23,6 +23,10 @@ class Judgement(NamedTuple):
 Review = Sequence[Judgement]
 
 
+def texts(review: Review) -> list[str]:
+    return [judgement.text for judgement in review]
+
+
 class Critic:
     def __init__(self, decoder: Decoder, title: str) -> None:
         self.decoder = decoder

@@ -45,7 +45,9 @@ class Drafter:
         for boost in _BOOSTS:
             boosts = dict.fromkeys(wanted, boost)
             must_stop = boost != _BOOSTS[0] and not pool
-            pool += self.propose([at] * CANDIDATES, place, boosts, others, must_stop * boost)
+            tries = self.candidates([at] * CANDIDATES, place, boosts, others, must_stop * boost)
+            self.sampler.complete(tries)
+            pool += [candidate for candidate in tries if candidate.finished]
             if any(mentions(candidate.text, keyword) for candidate in pool):
                 break
         if not pool:
@@ -55,7 +57,7 @@ class Drafter:
     def wanted(self, keyword: str, others: Sequence[str]) -> list[str]:
         return [keyword, *(name for name in self.names if not mentions(" ".join(others), name))]
 
-    def propose(
+    def candidates(
         self,
         starts: Sequence[Token],
         place: int,
@@ -63,12 +65,10 @@ class Drafter:
         others: Sequence[str],
         haste: float = 0,
     ) -> list[Candidate]:
-        """Whole sentences that lean to the `wanted` words and away from those of the `others`."""
+        """Sentences to be sampled, which lean to the `wanted` words and away from the `others`."""
         words = dict.fromkeys(content_words(" ".join(others)), REUSE_BOOST)
         words |= {**({} if place else _NOT_YET_INTRODUCED), **wanted}
         boosts = {self.decoder.encode(f" {word}")[0]: boost for word, boost in words.items()}
         boosts[self.decoder.encode(".")[0]] = haste * _STOP_BOOST
         rule = SentenceRule(trigrams(others), self.classroom)
-        candidates = [Candidate(start, rule, dict(boosts)) for start in starts]
-        self.sampler.complete(candidates)
-        return [candidate for candidate in candidates if candidate.finished]
+        return [Candidate(start, rule, dict(boosts)) for start in starts]

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from textseg_core.writing.adapted.critic import Review
+from textseg_core.writing.adapted.critic import Review, texts
 from textseg_core.writing.adapted.network import CHANGED_NAME, REPEAT
 from textseg_core.writing.adapted.rules import trigrams
 from textseg_core.writing.adapted.style import style
 from textseg_core.writing.classroom import unfit_words
 from textseg_core.writing.storylines import mentions
 
-MISSED_KEYWORD, UNFIT = "missed keyword", "unfit for a class"
+MISSED_KEYWORD, UNFIT, WEAK_OPENING = "missed keyword", "unfit for a class", "weak opening"
 
-PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 1.0, REPEAT: 1.0}
-FLUENCY = 1.0
-STYLE = 1.0
+PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.9, REPEAT: 1.0}
+# Beside fluency's weight of 1. Chosen on dev, where fluency best predicted blind ratings.
+SOUNDNESS = 0.5
+STYLE = 0.6
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,19 @@ class Scorer:
         return sum(self.each(review))
 
     def each(self, review: Review) -> list[float]:
-        sentences = [judgement.text for judgement in review]
+        sentences = texts(review)
         return [
-            judgement.soundness
-            + FLUENCY * judgement.fluency
+            judgement.fluency
+            + SOUNDNESS * judgement.soundness
             + STYLE * style(judgement.text, sentences[:place])
             - sum(PENALTIES[fault] for fault in self._broken_rules(sentences, place))
             for place, judgement in enumerate(review)
         ]
 
     def fault(self, review: Review, place: int) -> str:
-        sentences = [judgement.text for judgement in review]
-        return next(self._broken_rules(sentences, place), review[place].fault)
+        # The critic has learnt no faults of a first sentence.
+        guess = review[place].fault if place else WEAK_OPENING
+        return next(self._broken_rules(texts(review), place), guess)
 
     def _broken_rules(self, sentences: Sequence[str], place: int) -> Iterator[str]:
         """The faults that need no model to find, the gravest first."""
