@@ -29,7 +29,11 @@ def main() -> None:
         (opening,) = critic.review([([], sentences)])
         (*_, one), (*_, two) = critic.review([(opening, [first]), (opening, [second])])
         soundness, fluency = one.soundness - two.soundness, one.fluency - two.fluency
-        leads = {"soundness": soundness, "fluency": fluency, "both": SOUNDNESS * soundness + fluency}
+        leads = {
+            "soundness": soundness,
+            "fluency": fluency,
+            "both": SOUNDNESS * soundness + fluency,
+        }
         right.update(name for name, lead in leads.items() if (lead > 0) == (answer == "1"))
     for measure, count in right.items():
         print(f"by {measure}: {100 * count / len(rows):.1f}% of {len(rows)}")
