@@ -193,6 +193,8 @@ def test_the_learning_rate_warms_up_and_decays():
         ("", "", ["--device", "abacus"], "abacus"),
         ("", "", ["--init", "story-rnn"], "writing model"),
         ("", "", ["--threads", "0"], "above zero"),
+        ("[training]", "[training]\ngradient_clip = 0", [], "gradient_clip"),
+        ("", "", ["--seed", "-1"], "seed"),
     ],
 )
 def test_a_bad_run_is_refused(topics, tmp_path, capsys, old, new, options, message):
@@ -258,3 +260,21 @@ def test_a_shipped_model_matches_its_config_and_has_a_card(name):
     assert card.data == config.data
     assert card.curves
     assert card.scores
+
+
+def test_fine_tuning_credits_both_corpora_and_resumes_on_neither_other_data_nor_weights(
+    segmenter_folder, topics, tmp_path, capsys
+):
+    def train(data, start):
+        return toys.train(toys.SEGMENTER, data, tmp_path / "out", "--init", str(start))
+
+    mine = toys.write_corpus(tmp_path / "mine", toys.topic_record, 20)
+    assert train(mine, segmenter_folder) == 0
+    card = Checkpoint.open(tmp_path / "out").card()
+    assert [source.name for source in card.data] == ["topics", "mine"]
+    assert card.earlier == Checkpoint.open(segmenter_folder).card().runs
+
+    assert train(topics, segmenter_folder) == 1
+    assert "other data" in capsys.readouterr().err
+    assert train(mine, shutil.copytree(segmenter_folder, tmp_path / "copy")) == 1
+    assert "other weights" in capsys.readouterr().err

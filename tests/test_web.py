@@ -6,6 +6,7 @@ import pytest
 from lxml import html
 from toys import CASES
 
+from textseg_core import InputError
 from webapp import create_app
 from webapp.views.segment import SAMPLES
 
@@ -66,6 +67,21 @@ def test_every_sentence_is_shown_as_text_with_its_probability(client, segmenter)
     assert "".join(row.findtext("p") for row in page.find_class("row")) == TEXT
     expected = [f"{sentence.probability:.2f}" for sentence in segmenter.segment(TEXT).sentences]
     assert [row.findtext("span") for row in page.find_class("row")] == expected
+
+
+def test_a_size_limit_cannot_make_more_segments_than_the_page_shows(app, client, monkeypatch):
+    monkeypatch.setitem(app.config, "MAX_PAGE_SENTENCES", 10)
+    page = parse(post(client, "/segment", text=TEXT))
+    assert "at least 8 characters" in error(submit(client, page, "/segment/recut", max_chars="7"))
+    assert submit(client, page, "/segment/recut", max_chars="8").status_code == 200
+
+
+def test_a_model_goes_by_its_folders_name_which_must_be_its_alone(segmenter_folder, tmp_path):
+    mine, twin = (shutil.copytree(segmenter_folder, tmp_path / at / "mine") for at in "ab")
+    client = create_app({"MODEL_FOLDERS": [mine]}).test_client()
+    assert client.post("/api/segment", json={"text": TEXT, "model": "mine"}).json["model"] == "mine"
+    with pytest.raises(InputError, match="one name"):
+        create_app({"MODEL_FOLDERS": [mine, twin]})
 
 
 def test_a_long_paste_is_accepted(client):

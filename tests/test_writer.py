@@ -114,6 +114,8 @@ def test_the_classroom_filter_can_be_turned_off():
     [
         ("He KILLED it, and the killers ran.", ["killed", "killers"]),
         ("They beat him up.", ["beat him up"]),
+        ("She went to bed with Ann.", ["went to bed with"]),
+        ("She slept with a", []),
         ("She got high marks in class, and spiced the soup with skill.", []),
         ("Hello, said the cocker spaniel to the assistant on a diet.", []),
     ],

@@ -15,6 +15,15 @@ class Source(Settings, frozen=True):
     terms: str = ""
 
 
+class Run(msgspec.Struct, frozen=True):
+    """An earlier run of training, whose weights a later one started from."""
+
+    command: str
+    hours: float
+    core_hours: float
+    curves: list[Scores]
+
+
 class Card(msgspec.Struct, frozen=True):
     description: str = ""
     data: list[Source] = []
@@ -24,3 +33,13 @@ class Card(msgspec.Struct, frozen=True):
     core_hours: float = 0.0
     curves: list[Scores] = []  # one row for each validation
     scores: dict[str, dict[str, Scores]] = {}  # test set -> system -> measure
+    earlier: list[Run] = []  # the oldest first
+
+    @property
+    def runs(self) -> list[Run]:
+        return [*self.earlier, Run(self.command, self.hours, self.core_hours, self.curves)]
+
+    def after(self, start: "Card", name: str) -> "Card":
+        """This card, for weights that went on from `start`'s and so carry its data's terms too."""
+        data = [*dict.fromkeys([*start.data, *self.data])]
+        return msgspec.structs.replace(self, data=data, started_from=name, earlier=start.runs)

@@ -26,6 +26,12 @@ def find_corpora(root: Path, names: Iterable[str]) -> list[Path]:
     return folders
 
 
+def fingerprint(corpora: Iterable[Path]) -> str:
+    """Tells one set of training files from another, wherever they lie, without reading them."""
+    files = (file for corpus in corpora for file in _split_files(corpus, "train"))
+    return " ".join(f"{file.name}:{file.stat().st_size}" for file in files)
+
+
 def read_split(path: Path, split: str, record: type[T]) -> Iterator[T]:
     """The records of one split of a corpus folder, or of the single file `path`."""
     files = [path] if path.is_file() else _split_files(path, split)

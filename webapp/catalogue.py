@@ -19,13 +19,17 @@ _RANKS = {"fast": 0, "story": 1, "story-rnn": 2}
 # Two threads that enter torch's circular imports at different modules can deadlock.
 _IMPORTING = threading.Lock()
 
-Model = TypeVar("Model")
+Model = TypeVar("Model", "textseg_core.Segmenter", "textseg_core.Writer")
 
 
 class Catalogue:
     def __init__(self, folders: Iterable[str | Path]) -> None:
         found = {name: Checkpoint.open(name) for name in shipped_names()}
-        found |= {Path(f).resolve().name: Checkpoint.open(Path(f)) for f in folders}
+        own: dict[str, Path] = {}
+        for folder in (Path(folder).resolve() for folder in folders):
+            if (other := own.setdefault(folder.name, folder)) != folder:
+                raise CheckpointError(f"{other} and {folder} would have one name. Rename either.")
+        found |= {name: Checkpoint.open(folder) for name, folder in own.items()}
         ranked = sorted(found, key=lambda name: _RANKS.get(name, len(_RANKS)))
         self.checkpoints = {name: found[name] for name in ranked}
         self.downloads = Downloads()
@@ -75,7 +79,9 @@ class Catalogue:
             if name not in self._loaded:
                 with _IMPORTING:
                     import_module("torch")
-                self._loaded[name] = build(self.checkpoints[name])
+                model = build(self.checkpoints[name])
+                model.name = name  # a fine-tuned model still has its config's
+                self._loaded[name] = model
             return self._loaded[name]
 
 

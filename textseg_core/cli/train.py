@@ -9,10 +9,11 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from textseg_core.errors import InputError
-from textseg_core.training.config import RunConfig, read_config
+from textseg_core.schema import parse
+from textseg_core.training.config import RunConfig, Schedule, read_config
 
 if TYPE_CHECKING:
     from textseg_core.training.loop import Trainer
@@ -81,7 +82,8 @@ def _configure(args: argparse.Namespace) -> tuple[RunConfig, str]:
         command += f" --init {Path(args.init).name}"
     for option in ("minutes", "seed"):
         if (value := getattr(args, option)) is not None:
-            config = replace(config, training=replace(config.training, **{option: value}))
+            schedule = parse(asdict(config.training) | {option: value}, Schedule, f"--{option}")
+            config = replace(config, training=schedule)
             command += f" --{option} {value:.10g}"
     return config, command
 

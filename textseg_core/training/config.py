@@ -12,7 +12,7 @@ from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
 
 
 class Schedule(Settings, frozen=True):
-    seed: int = 0
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
     epochs: Positive = 10
     minutes: NonNegative | None = None
     batch_size: Positive = 8
@@ -20,7 +20,7 @@ class Schedule(Settings, frozen=True):
     learning_rate: NonNegative = 1e-3
     warmup: Share = 0.02
     weight_decay: NonNegative = 0.0
-    gradient_clip: NonNegative = 1.0
+    gradient_clip: Annotated[float, msgspec.Meta(gt=0)] = 1.0
     patience: Positive = 3
     precision: Literal["float32", "bfloat16"] = "float32"
 

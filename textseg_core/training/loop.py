@@ -14,10 +14,10 @@ import torch
 from tqdm import tqdm
 
 from textseg_core import checkpoints
-from textseg_core.cards import Card, Scores
+from textseg_core.cards import Card, Scores, Source
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.errors import InputError
-from textseg_core.splits import find_corpora
+from textseg_core.splits import find_corpora, fingerprint
 from textseg_core.training.config import RunConfig, Schedule
 from textseg_core.training.peers import Peers
 from textseg_core.training.state import Progress, read_progress, restore_state, save_state
@@ -42,7 +42,7 @@ class Trainer:
         peers: Peers | None = None,
     ) -> None:
         self.peers = peers or Peers()
-        self.config, self.schedule, self.out, self.command = config, config.training, out, command
+        self.config, self.schedule, self.out = config, config.training, out
         self.progress = _open_run(out, config, start)
         if self.progress.started_from:
             start = Checkpoint.open(self.progress.started_from, config.task)
@@ -53,10 +53,11 @@ class Trainer:
         torch.manual_seed(self.schedule.seed)
         self.task = make_task(setup)
         words = self.task.vocabulary.words if self.task.vocabulary else []
-        checksum = zlib.crc32("\n".join(words).encode())
-        if self.progress.vocabulary_checksum not in (None, checksum):
+        checksum = zlib.crc32("\n".join([fingerprint(corpora), *words]).encode())
+        if self.progress.data_checksum not in (None, checksum):
             raise InputError(f"{out} holds a run on other data. Choose another --out.")
-        self.progress.vocabulary_checksum = checksum
+        self.progress.data_checksum = checksum
+        self._blank_card = _open_card(config, corpora, start, command)
         self.network = self.task.network.to(self.device)
         self.optimizer = torch.optim.AdamW(
             self.network.parameters(), weight_decay=self.schedule.weight_decay, fused=True
@@ -209,11 +210,8 @@ class Trainer:
         self.progress.core_seconds += seconds * torch.get_num_threads() * self.peers.count
 
     def _card(self) -> Card:
-        return Card(
-            description=self.config.description,
-            data=self.config.data,
-            command=self.command,
-            started_from=self.progress.started_from and Path(self.progress.started_from).name,
+        return msgspec.structs.replace(
+            self._blank_card,
             hours=round(self.progress.seconds / 3600, 3),
             core_hours=round(self.progress.core_seconds / 3600, 3),
             # Epoch 0 alone spans nothing that could be drawn.
@@ -236,18 +234,31 @@ def learning_rate(schedule: Schedule, done: float) -> float:
     return schedule.learning_rate * max(0.0, 1 - done)
 
 
+def _open_card(
+    config: RunConfig, corpora: Sequence[Path], start: Checkpoint | None, command: str
+) -> Card:
+    """It credits the corpora that are really read, which a user's own can replace."""
+    credited = {source.name: source for source in config.data}
+    names = (corpus.resolve().name for corpus in corpora)
+    card = Card(config.description, [credited.get(n, Source(n)) for n in names], command)
+    return card.after(start.card(), start.folder.name) if start else card
+
+
 def _open_run(out: Path, config: RunConfig, start: Checkpoint | None) -> Progress:
+    started_from = str(start.folder.resolve()) if start else None
     if not (out / STATE).exists():
         if (out / checkpoints.CONFIG).exists():
             raise InputError(
                 f"{out} holds a checkpoint that this run would overwrite. Choose another --out; "
                 "to go on from its weights, give it as --init."
             )
-        return Progress(config, started_from=str(start.folder.resolve()) if start else None)
+        return Progress(config, started_from)
     progress = read_progress(out / STATE)
     for part in ("task", "architecture", "model", "objective", "data"):
         if getattr(progress.config, part) != getattr(config, part):
             raise InputError(f"{out} holds a run with another `{part}`. Choose another --out.")
+    if started_from not in (None, progress.started_from):
+        raise InputError(f"{out} holds a run from other weights. Choose another --out.")
     return progress
 
 

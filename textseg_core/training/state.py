@@ -17,7 +17,7 @@ from textseg_core.training.config import RunConfig
 class Progress(msgspec.Struct):
     config: RunConfig
     started_from: str | None = None
-    vocabulary_checksum: int | None = None
+    data_checksum: int | None = None
     epoch: int = 0
     step: int = 0  # batches done in this epoch
     losses: list[float] = []  # theirs

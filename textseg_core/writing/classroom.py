@@ -23,7 +23,7 @@ crappy piss dick cock cunt pussy slut whore wank twat prick tit
 retard fag faggot dyke tranny nigger nigga negro spic chink kike gook wetback nazi
 """
 _PHRASES = (
-    r"(?:sle(?:ep|eps|pt|eping)|(?:go|goes|went|going) to bed) with (?!an? |the |his |her |my )",
+    r"(?:sle(?:ep|eps|pt|eping)|(?:go|goes|went|going) to bed) with (?!(?:an?|the|his|her|my)\b)",
     r"ma(?:de|ke|kes|king) (?:love|out)\b",
     r"(?:g[eo]t|gets|getting) (?:high|wasted)\b(?! (?:marks|grades|scores|praise))",
     r"(?:hung|hangs?|hurts?|cuts?) (?:him|her|my|them)sel(?:f|ves) on purpose",

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 from flask import Blueprint, render_template
 
-from textseg_core.cards import Scores
+from textseg_core.cards import Run, Scores
 from webapp.catalogue import catalogue
 
 blueprint = Blueprint("models", __name__)
@@ -44,10 +44,17 @@ def page() -> str:
     return render_template("models.html", models=catalogue(), curves=_curves, measures=MEASURES)
 
 
-def _curves(rows: Sequence[Scores]) -> list[Curve]:
+def _curves(runs: Sequence[Run]) -> list[Curve]:
+    """Each run's epochs go on from those of the run before."""
+    rows: list[Scores] = []
+    for run in runs:
+        before = rows[-1]["epoch"] if rows else 0
+        rows += [
+            row | {"epoch": before + row["epoch"]} for row in run.curves if row["epoch"] or not rows
+        ]
     curves = []
     for key, name in MEASURES.items():
-        if rows and key in rows[0]:
+        if rows and all(key in row for row in rows):
             values = [row[key] for row in rows]
             top, spread = max(values), max(values) - min(values) or 1
             points = [

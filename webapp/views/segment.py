@@ -1,4 +1,5 @@
 import io
+import math
 from pathlib import Path, PurePath
 
 from flask import (
@@ -55,7 +56,7 @@ def recut() -> ResponseReturnValue:
     try:
         controls.check()
         controls.apply_click()
-        result = analysis.cut(controls.options())
+        result = analysis.cut(_fit_for_the_page(controls.options(), analysis.document))
         if controls.download.data:
             return _download(result, controls.download.data)
     except InputError as error:
@@ -87,6 +88,16 @@ def _document(form: DocumentForm) -> Document | None:
             f"The page shows up to {most:,} sentences. Use `textseg segment` for more."
         )
     return document
+
+
+def _fit_for_the_page(options: CutOptions, document: Document) -> CutOptions:
+    least = math.ceil(len(document.text) / current_app.config["MAX_PAGE_SENTENCES"])
+    if options.max_chars is not None and options.max_chars < least:
+        raise InputError(
+            f"That makes more segments than the page shows. Allow at least {least:,} characters, "
+            "or use `textseg segment`."
+        )
+    return options
 
 
 def _download(result: Segmentation, format: str) -> ResponseReturnValue:

@@ -121,7 +121,7 @@ class Search:
             gram = (*ids[-2:], word)
             if gram in at.taken or (word in self.ends and len(ids) < _MIN_WORDS):
                 return False
-            if not self._is_fit([*ids[-3:], word]):
+            if not self._is_fit([*ids[-4:], word]):
                 return False
             if word not in ids:
                 return True
