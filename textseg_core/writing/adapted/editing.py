@@ -12,7 +12,7 @@ from textseg_core.writing.results import Edit
 
 SENTENCES_A_PASS = 2
 # The gain in score that an edit needs. The more it changes, the more of a small gain is noise.
-MARGIN, MARGIN_A_SENTENCE = 0.2, 0.1
+MARGIN, MARGIN_A_SENTENCE = 0.4, 0.05
 
 
 class Editor:

@@ -13,7 +13,7 @@ from textseg_core.writing.storylines import mentions
 MISSED_KEYWORD, UNFIT, WEAK_OPENING = "missed keyword", "unfit for a class", "weak opening"
 
 PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.9, REPEAT: 1.0}
-# Beside fluency's weight of 1. Chosen on dev, where fluency best predicted blind ratings.
+# Beside fluency's weight of 1. On dev, fluency best predicted blind, model-labelled ratings.
 SOUNDNESS = 0.5
 STYLE = 0.6
 
