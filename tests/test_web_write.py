@@ -219,7 +219,7 @@ def test_the_request_waits_out_the_download(fresh, fake, adapted):
     other.press(step="write", title="Bee", schema="dynamic", download="yes")
     other.press(instead=other.page.get_element_by_id("instead").get("value"))
     assert other.values("model") == ["story-rnn"]
-    assert "by toy-writer" in other.text("final")
+    assert "by story-rnn" in other.text("final")
 
     fake.flowing.set()
     settle(fresh)
@@ -242,7 +242,7 @@ def test_a_failed_download_is_told_and_can_be_tried_again(fresh, fake):
     visitor.press(download="yes")
     settle(fresh)
     visitor.press()
-    assert "by toy-adapted" in visitor.text("final")
+    assert "by story," in visitor.text("final")
 
 
 def test_api_requests_share_one_download(fresh, fake, adapted):
@@ -255,7 +255,7 @@ def test_api_requests_share_one_download(fresh, fake, adapted):
         assert fake.halfway.wait(PATIENCE)
         fake.flowing.set()
     expected = json.loads(json.dumps(adapted.write("Drunk", classroom=False).to_dict()))
-    assert [answer.result().json for answer in answers] == [expected] * 3
+    assert [answer.result().json for answer in answers] == [expected | {"model": "story"}] * 3
     assert fake.asked.count("model.safetensors") == 1
 
 

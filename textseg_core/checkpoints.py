@@ -86,12 +86,13 @@ class Checkpoint:
         with _reading(self.folder, CARD) as path:
             return msgspec.json.decode(path.read_bytes(), type=Card)
 
-    def load_weights(self, network: "nn.Module") -> None:
+    def load_weights(self, network: "nn.Module", *, grown: bool = False) -> None:
+        """A `grown` network has parts that this checkpoint lacks, and those stay as they are."""
         from safetensors import SafetensorError
         from safetensors.torch import load
 
         with _reading(self.folder, WEIGHTS, SafetensorError) as path:
-            weights = load(path.read_bytes())
+            weights = (network.state_dict() if grown else {}) | load(path.read_bytes())
             shapes = {name: tensor.shape for name, tensor in network.state_dict().items()}
             if shapes != {name: tensor.shape for name, tensor in weights.items()}:
                 raise ValueError(f"its shapes do not fit {CONFIG} and {VOCABULARY}")

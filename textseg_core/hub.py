@@ -1,11 +1,14 @@
 """Pretrained bases. Each downloads once from huggingface.co, into the user's cache."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from textseg_core.errors import DownloadError
+import msgspec
+
+from textseg_core.errors import CheckpointError, DownloadError
 from textseg_core.schema import NonNegative, Settings
 
 # The weights come last, so that their presence marks a whole download.
@@ -55,10 +58,25 @@ def fetch(base: Base, progress: Progress | None = None) -> Path:
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise DownloadError(
             f"Could not download {base.name} ({base.megabytes:.0f} MB) from huggingface.co. Check "
-            "the connection and the free disk space, and try again; story-rnn needs no download. "
-            f"The cause: {cause}"
+            "the connection and the free disk space, and try again; fast and story-rnn need no "
+            f"download. The cause: {cause}"
         ) from error
     return Path(path).parent
+
+
+@contextmanager
+def reading_base(folder: Path, architecture: str) -> Iterator[None]:
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except CheckpointError:
+        raise
+    except (OSError, ValueError, KeyError, msgspec.DecodeError, SafetensorError) as error:
+        raise CheckpointError(
+            f"The base in {folder} is damaged or is not a {architecture} model: {error}. "
+            "If it was downloaded, delete the model's folder to download it again."
+        ) from None
 
 
 def _reporting_bar(progress: Progress) -> Any:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 def find_corpora(root: Path, names: Iterable[str]) -> list[Path]:
     """The named corpora, up to two levels under `root`; or `root`, if it is a corpus itself."""
-    if _split_files(root, "train"):
+    if has_split(root, "train"):
         return [root]
     folders = []
     for name in names:
@@ -24,6 +24,10 @@ def find_corpora(root: Path, names: Iterable[str]) -> list[Path]:
             raise InputError(f"{root} holds neither train.jsonl nor a corpus folder {name!r}.")
         folders.append(found[0])
     return folders
+
+
+def has_split(corpus: Path, split: str) -> bool:
+    return bool(_split_files(corpus, split))
 
 
 def fingerprint(corpora: Iterable[Path]) -> str:

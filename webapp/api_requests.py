@@ -1,11 +1,13 @@
 """The bodies that the JSON API takes."""
 
 from textseg_core.schema import Settings
+from textseg_core.segmentation.kinds import Kind
 
 
 class SegmentRequest(Settings, frozen=True):
     text: str | None = None
     model: str | None = None
+    kind: Kind = "article"
     encoding: str | None = None
     threshold: float | None = None
     n_segments: int | None = None

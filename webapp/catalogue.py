@@ -14,7 +14,7 @@ from textseg_core.checkpoints import Checkpoint, shipped_names
 from textseg_core.errors import CheckpointError
 from webapp.downloads import Downloads
 
-_RANKS = {"fast": 0, "story": 1, "story-rnn": 2}
+_RANKS = {"fast": 0, "accurate": 1, "paper": 2, "story": 3, "story-rnn": 4}
 
 # Two threads that enter torch's circular imports at different modules can deadlock.
 _IMPORTING = threading.Lock()
@@ -39,6 +39,14 @@ class Catalogue:
     def names(self, task: str) -> list[str]:
         """The default comes first."""
         return [name for name, checkpoint in self.checkpoints.items() if checkpoint.task == task]
+
+    def labels(self, task: str) -> dict[str, str]:
+        """Each name as a menu shows it, so that no download comes unasked."""
+        bases = {name: self.missing_base(name) for name in self.names(task)}
+        return {
+            name: f"{name} (downloads {base.megabytes:,.0f} MB, once)" if base else name
+            for name, base in bases.items()
+        }
 
     def choose(self, name: str | None, task: str) -> str:
         offered = self.names(task)

@@ -7,6 +7,7 @@ from wtforms import (
     FloatField,
     HiddenField,
     IntegerField,
+    SelectField,
     StringField,
     TextAreaField,
 )
@@ -14,6 +15,7 @@ from wtforms.validators import Optional
 from wtforms.widgets import HiddenInput, RangeInput
 
 from textseg_core.errors import InputError
+from textseg_core.segmentation.kinds import KINDS
 from textseg_core.segmentation.options import CutOptions
 
 EXPIRED = "The page has expired, perhaps because the server restarted."
@@ -43,6 +45,7 @@ class OffsetsField(HiddenField):
 class DocumentForm(Form):
     file = FileField("Upload a document")
     text = TextAreaField("Or paste text")
+    kind = SelectField("Kind of text", choices=KINDS, default="article")
     encoding = StringField("Encoding")
     model = StringField("Model")
 

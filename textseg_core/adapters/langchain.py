@@ -9,6 +9,7 @@ try:
 except ImportError as error:
     raise ImportError('This adapter needs LangChain: pip install ".[langchain]"') from error
 
+from textseg_core.segmentation.kinds import Kind, check_kind
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.segmenter import Segmenter
 
@@ -16,11 +17,14 @@ from textseg_core.segmentation.segmenter import Segmenter
 class TopicSplitter(TextSplitter):
     """Takes the options of `Segmenter.segment`. Chunks tile the text: no overlap, no stripping."""
 
-    def __init__(self, model: str | Segmenter = "fast", **options: Any) -> None:
+    def __init__(
+        self, model: str | Segmenter = "fast", *, kind: Kind = "article", **options: Any
+    ) -> None:
         super().__init__(chunk_overlap=0, strip_whitespace=False)
         CutOptions(**options)
+        check_kind(kind)
         self._segmenter = model if isinstance(model, Segmenter) else Segmenter.load(model)
-        self._options = options
+        self._options: dict[str, Any] = options | {"kind": kind}
 
     def split_text(self, text: str) -> list[str]:
         return [segment.text for segment in self._segmenter.segment(text, **self._options).segments]

@@ -11,6 +11,7 @@ try:
 except ImportError as error:
     raise ImportError('This adapter needs LlamaIndex: pip install ".[llamaindex]"') from error
 
+from textseg_core.segmentation.kinds import Kind
 from textseg_core.segmentation.options import CutOptions, Measure
 from textseg_core.segmentation.segmenter import Segmenter
 
@@ -20,6 +21,7 @@ class TopicNodeParser(NodeParser):
 
     # Fields, because an ingestion pipeline keys its cache by them.
     model: str = "fast"
+    kind: Kind = "article"
     threshold: float | None = None
     n_segments: int | None = None
     min_chars: int | None = None
@@ -50,7 +52,9 @@ class TopicNodeParser(NodeParser):
         texts = [node.get_content(MetadataMode.NONE) for node in nodes]
         parsed: list[BaseNode] = []
         for node, result in zip(
-            nodes, self._segmenter.segment_batch(texts, **self._options), strict=True
+            nodes,
+            self._segmenter.segment_batch(texts, kind=self.kind, **self._options),
+            strict=True,
         ):
             splits = [segment.text for segment in result.segments]
             children = build_nodes_from_splits(splits, node, id_func=self.id_func)

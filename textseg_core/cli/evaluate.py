@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--data", type=Path, required=True, metavar="PATH", help="a corpus folder or one file")
     add("--split", default="test", help="of a corpus folder (default: test)")
     add("--limit", type=int, metavar="N", help="only the first N records")
+    add("--kind", help="for a segmenter: article (default), lecture, meeting or dialogue")
     add("--format", choices=("text", "json"), default="text", help="(default: text)")
     add("--record", action="store_true", help="keep the scores in the model's card")
 
@@ -58,12 +59,16 @@ def _score_model(args: argparse.Namespace) -> None:
     if checkpoint.task not in EVALUATORS:
         raise CheckpointError(f"The checkpoint's task, {checkpoint.task!r}, is unknown.")
     evaluate = resolve_name(EVALUATORS[checkpoint.task])
-    table = _rounded(evaluate(checkpoint, args.data, args.split, args.limit))
+    if args.kind and checkpoint.task != "segmentation":
+        raise InputError("--kind is for a segmenter.")
+    told = {"kind": args.kind} if args.kind else {}
+    table = _rounded(evaluate(checkpoint, args.data, args.split, args.limit, **told))
     _show(table, args.format)
     if args.record:
         card, data = checkpoint.card(), args.data.resolve()
         name = f"{data.name} {args.split}" if data.is_dir() else f"{data.parent.name}/{data.name}"
         name += f", first {args.limit}" if args.limit else ""
+        name += f", as a {args.kind}" if args.kind else ""
         save_card(checkpoint.folder, replace(card, scores=card.scores | {name: table}))
 
 

@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--model", default="fast", metavar="M", help="a name or a checkpoint folder (default: fast)"
     )
+    add("--kind", default="article", help="article (default), lecture, meeting or dialogue")
     add("--format", choices=FORMATS, default="text", help="(default: text)")
     add("--out", type=Path, metavar="DIR", help="write a file for each document, not to the screen")
     add("--encoding", help="for text that is not UTF-8, UTF-16 or Windows-1252")
@@ -39,6 +40,7 @@ def run(args: argparse.Namespace) -> int:
     from textseg_core import Segmenter, read_document
     from textseg_core.cli.segment_output import FolderOutput, ScreenOutput
     from textseg_core.documents.reading import SUFFIXES
+    from textseg_core.segmentation.kinds import check_kind
     from textseg_core.segmentation.options import CutOptions
 
     options: dict[str, Any] = {"headings": not args.no_headings}
@@ -46,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
         name: getattr(args, name) for name in ("threshold", "n_segments", "min_chars", "max_chars")
     }
     CutOptions(**options)  # a bad option is one error, not one for each file
+    check_kind(args.kind)
     found = {name: _expand(name, args.out) for name in args.files}
     empty = [name for name, documents in found.items() if not documents]
     for name in empty:
@@ -66,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             content = sys.stdin.buffer if source == "-" else source
             result = segmenter.segment(
-                read_document(content, args.encoding, name=source), **options
+                read_document(content, args.encoding, name=source), kind=args.kind, **options
             )
             if not result.segments:
                 raise InputError("The file is empty: there is no text to segment.")

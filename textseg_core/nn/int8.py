@@ -18,8 +18,8 @@ class Int8Linear:
     which spreads those channels over their block and cancels in the product (Ashkboos et al. 2024).
     """
 
-    def __init__(self, weight: Tensor) -> None:  # [out, in]
-        self.rotation = _hadamard(math.gcd(weight.size(1), _BLOCK))
+    def __init__(self, weight: Tensor, rotated: bool = True) -> None:  # [out, in]
+        self.rotation = _hadamard(math.gcd(weight.size(1), _BLOCK)) if rotated else None
         weight = self._rotate(weight)
         scales = _largest(weight)[:, 0].double() / 127
         zeros = torch.zeros(len(weight), dtype=torch.long)
@@ -38,6 +38,8 @@ class Int8Linear:
         return scaled.mul_(scales)
 
     def _rotate(self, rows: Tensor) -> Tensor:  # [N, in] -> [N, in]
+        if self.rotation is None:
+            return rows
         return (rows.reshape(-1, len(self.rotation)) @ self.rotation).view(rows.shape)
 
 

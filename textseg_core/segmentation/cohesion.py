@@ -10,6 +10,7 @@ REACHES = (1, 2, 4, 10, 30, 10_000)  # in sentences, between two uses of a word
 FEATURES = 3 * len(REACHES) + 6
 WINDOWS = (1, 2, 4, 8, 16)  # sentences on each side of a gap
 SIMILARITIES = 2 * len(WINDOWS)
+NEIGHBOURS = 8  # sentences on each side of a sentence
 
 
 def gap_features(
@@ -46,6 +47,13 @@ def window_similarities(vectors: Tensor, mask: Tensor) -> Tensor:
     centred = (raw - raw.sum(1, keepdim=True) / count) * real
     spread = (centred.square().sum(1, keepdim=True) / count + 1e-3).sqrt()
     return torch.cat([2 * raw, centred / spread], dim=-1)
+
+
+def neighbour_similarities(vectors: Tensor) -> Tensor:
+    """Cosines with each near sentence: [B, T, E], unit or zero -> [B, T, 2 * NEIGHBOURS]."""
+    padded, length = F.pad(vectors, (0, 0, NEIGHBOURS, NEIGHBOURS)), vectors.size(1)
+    shifts = (shift for shift in range(2 * NEIGHBOURS + 1) if shift != NEIGHBOURS)
+    return torch.stack([(vectors * padded[:, s : s + length]).sum(-1) for s in shifts], dim=-1)
 
 
 def _lexical_chains(

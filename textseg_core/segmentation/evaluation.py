@@ -12,6 +12,7 @@ from textseg_core.documents.assembly import from_sentences
 from textseg_core.documents.document import Block, Document, Span
 from textseg_core.errors import InputError
 from textseg_core.segmentation.corpus import LabelledDocument, read_documents
+from textseg_core.segmentation.kinds import Kind
 from textseg_core.segmentation.metrics import calibration, score
 from textseg_core.segmentation.network import SegmenterSettings
 from textseg_core.segmentation.segmenter import Segmenter
@@ -20,7 +21,7 @@ _RANDOM_DRAWS = 5
 
 
 def evaluate(
-    checkpoint: Checkpoint, path: Path, split: str, limit: int | None
+    checkpoint: Checkpoint, path: Path, split: str, limit: int | None, kind: Kind = "article"
 ) -> dict[str, Scores]:
     granularity = checkpoint.settings(SegmenterSettings).granularity
     documents = list(read_documents(path, split, granularity))[:limit]
@@ -30,7 +31,7 @@ def evaluate(
     gold = [document.boundaries for document in documents]
 
     def run(inputs: Sequence[Document]) -> Scores:
-        results = [segmenter.segment(document).sentences for document in inputs]
+        results = [segmenter.segment(document, kind=kind).sentences for document in inputs]
         cuts = [[a.segment != b.segment for a, b in pairwise(result)] for result in results]
         chances = [[sentence.probability for sentence in result[:-1]] for result in results]
         return score(gold, cuts) | calibration(gold, chances)

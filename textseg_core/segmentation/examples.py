@@ -43,6 +43,7 @@ def join_excerpts(examples: Sequence[Example], random: Random) -> Example:
         np.concatenate([part.passage.ids for part in parts]),
         np.concatenate([part.passage.lengths for part in parts]),
         ends >= Ends.PARAGRAPH,
+        np.concatenate([part.passage.embeddings for part in parts]),
     )
     return Example(passage, ends, np.concatenate([part.headings for part in parts]))
 
@@ -55,7 +56,12 @@ def as_word_windows(example: Example, random: Random) -> Example:
     nearest = (np.rint(sentence_edges / size).astype(int) - 1).clip(0, len(edges) - 1)
     ends = np.zeros(len(edges), dtype=np.int64)
     np.maximum.at(ends, nearest, example.ends)
-    passage = Passage(example.passage.ids, np.diff(edges, prepend=0), np.zeros(len(edges), bool))
+    # To spare the encoder, a window's embedding is the mean of those of its words' sentences.
+    by_word = example.passage.embeddings.astype(np.float32).repeat(example.passage.lengths, axis=0)
+    sums = np.add.reduceat(by_word, np.arange(0, total, size))
+    embeddings = (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float16)
+    lengths = np.diff(edges, prepend=0)
+    passage = Passage(example.passage.ids, lengths, np.zeros(len(edges), bool), embeddings)
     return Example(passage, ends, example.headings[np.searchsorted(sentence_edges, edges)])
 
 

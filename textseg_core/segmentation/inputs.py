@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from textseg_core.segmentation.cohesion import gap_features
+from textseg_core.segmentation.embeddings import Embed, Embeddings
 from textseg_core.text.vocabulary import PAD, UNK, Vocabulary
 from textseg_core.text.words import words
 
@@ -25,6 +26,7 @@ class Passage:
     ids: NDArray[np.int32]  # [W]; an unknown word's is a hash past the vocabulary's end
     lengths: NDArray[np.int64]  # [N], each at least 1
     paragraph_ends: NDArray[np.bool_]  # [N], all False where the text shows none
+    embeddings: Embeddings  # [N, D]; D is 0 for a model with no base
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -32,7 +34,8 @@ class Passage:
     def __getitem__(self, span: slice) -> "Passage":
         first = self.lengths[: span.start].sum()
         lengths = self.lengths[span]
-        return Passage(self.ids[first : first + lengths.sum()], lengths, self.paragraph_ends[span])
+        ids = self.ids[first : first + lengths.sum()]
+        return Passage(ids, lengths, self.paragraph_ends[span], self.embeddings[span])
 
 
 class Batch(NamedTuple):
@@ -42,12 +45,13 @@ class Batch(NamedTuple):
     weights: Tensor  # [W], near 0 for the commonest words
     lengths: Tensor  # [N]
     features: Tensor  # [N, cohesion.FEATURES]
+    embeddings: Tensor  # [N, D]
     sizes: Tensor  # [B], sentences in each document
 
 
 class Encoder:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, embed: Embed | None = None) -> None:
+        self.vocabulary, self._embed = vocabulary, embed
         self._stems = np.array([self._stem_id(word) for word in vocabulary.words], dtype=np.int32)
 
     def encode(self, sentences: Sequence[str], paragraph_ends: Sequence[bool]) -> Passage:
@@ -59,7 +63,8 @@ class Encoder:
         ]
         ids = np.array([word for row in rows for word in row], dtype=np.int32)
         lengths = np.array([len(row) for row in rows], dtype=np.int64)
-        return Passage(ids, lengths, np.array(paragraph_ends, dtype=np.bool_))
+        embeddings = self._embed(sentences) if self._embed else np.empty((len(rows), 0), np.float16)
+        return Passage(ids, lengths, np.array(paragraph_ends, dtype=np.bool_), embeddings)
 
     def collate(self, passages: Sequence[Passage], device: torch.device) -> Batch:
         columns = []
@@ -70,7 +75,8 @@ class Encoder:
             # Smooth inverse frequency (Arora et al. 2017). Rank stands in for frequency.
             weights = (passage.ids / (passage.ids + 150)).astype(np.float32)
             features = gap_features(stems, weights, passage.lengths, passage.paragraph_ends)
-            columns.append((ids, weights, passage.lengths, features, np.array([len(passage)])))
+            embeddings, size = passage.embeddings.astype(np.float32), np.array([len(passage)])
+            columns.append((ids, weights, passage.lengths, features, embeddings, size))
         arrays = map(np.concatenate, zip(*columns, strict=True))
         return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
 

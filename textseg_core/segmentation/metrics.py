@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from textseg_core.cards import Scores
 
 # Nearly all gaps get a probability near zero, and would hide any error in the rest.
 _BIN_STARTS = np.arange(2, 10) / 10
+THRESHOLDS = np.arange(1, 96) / 100
 
 
 class Bin(NamedTuple):
@@ -47,14 +49,27 @@ def score(gold: Sequence[ArrayLike], predicted: Sequence[ArrayLike]) -> Scores:
     }
 
 
+def pk_by_threshold(
+    gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]
+) -> NDArray[np.float64]:
+    """Pk at each of THRESHOLDS. A probe has a cut if its likeliest gap does."""
+    errors, probes = np.zeros(len(THRESHOLDS)), 0
+    for truth, gaps in zip(gold, probabilities, strict=True):
+        if (k := window_size(truth)) <= np.size(truth):
+            peaks = sliding_window_view(np.asarray(gaps), k).max(1)
+            wrong = (peaks >= THRESHOLDS[:, None]) != (_cuts_in_windows(truth, k) > 0)
+            errors, probes = errors + wrong.sum(1), probes + len(peaks)
+    return 100 * errors / max(1, probes)
+
+
 def best_threshold(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> float:
     """The threshold with the least Pk; between equals, the best F1."""
 
-    def rank(threshold: float) -> tuple[float, float]:
-        scores = score(gold, [np.asarray(gaps) >= threshold for gaps in probabilities])
-        return scores["pk"], -scores["f1"]
+    def f1(threshold: float) -> float:
+        return score(gold, [np.asarray(gaps) >= threshold for gaps in probabilities])["f1"]
 
-    return min((step / 100 for step in range(5, 96)), key=rank)
+    errors = pk_by_threshold(gold, probabilities)
+    return max(THRESHOLDS[errors == errors.min()].tolist(), key=f1)
 
 
 def reliability(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> list[Bin]:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from textseg_core.hub import Base
 from textseg_core.nn.recurrent import BiRNN, Cell
 from textseg_core.nn.transformer import Transformer
 from textseg_core.schema import Positive, Settings, Share
@@ -17,6 +18,7 @@ from textseg_core.segmentation import cohesion
 from textseg_core.segmentation.corpus import Granularity
 from textseg_core.segmentation.heads import HEADS
 from textseg_core.segmentation.inputs import Batch
+from textseg_core.segmentation.kinds import Kind, Tuning
 from textseg_core.segmentation.parts import (
     BagEncoder,
     ContextEncoder,
@@ -49,7 +51,10 @@ class SegmenterSettings(Settings, frozen=True):
     heading_words: Positive = 200
     dropout: Share = 0.15
     window: Annotated[int, msgspec.Meta(ge=8)] = 400  # sentences read at once
+    base: Base | None = None  # a pretrained encoder, whose embeddings are read as well
+    base_size: int = 0  # set from the base
     threshold: Share = 0.5  # set by validation
+    kinds: dict[Kind, Tuning] = msgspec.field(default_factory=dict)  # likewise
 
     def __post_init__(self) -> None:
         for level, layers, size in (
@@ -91,6 +96,30 @@ class Cues(nn.Module):
         return F.gelu(self.norm(self.content(self.dropout(content)) + self.ties(ties)))
 
 
+class BaseCues(nn.Module):
+    """A correction to a sentence's vector from its embedding, and from those around it.
+
+    It starts at zero, so a trained model that gains a base begins as good as it was.
+    """
+
+    def __init__(self, settings: SegmenterSettings, output_size: int) -> None:
+        super().__init__()
+        self.content = nn.Linear(settings.base_size, output_size)
+        self.ties = nn.Linear(cohesion.SIMILARITIES + 2 * cohesion.NEIGHBOURS, output_size)
+        self.output = nn.Linear(output_size, output_size, bias=False)
+        self.dropout = nn.Dropout(settings.dropout)
+        nn.init.zeros_(self.output.weight)
+
+    def forward(self, embeddings: Tensor, sizes: Tensor) -> Tensor:  # [N, D], [B] -> [N, S]
+        padded, mask = regroup(embeddings, sizes)
+        ties = (
+            cohesion.window_similarities(padded, mask),
+            4 * cohesion.neighbour_similarities(padded),
+        )
+        content = self.content(self.dropout(embeddings * embeddings.size(1) ** 0.5))
+        return self.output(F.gelu(content + self.ties(torch.cat(ties, dim=-1)[mask])))
+
+
 class HierarchicalSegmenter(nn.Module):
     vectors: Tensor  # [V, E], frozen word2vec
 
@@ -107,9 +136,11 @@ class HierarchicalSegmenter(nn.Module):
         )
         self.pooling = make_pooling(settings.pooling, self.sentence_encoder.output_size)
         self.cues = Cues(settings, self.sentence_encoder.output_size) if settings.cues else None
+        sentence_size = (self.cues or self.sentence_encoder).output_size
+        self.base_cues = BaseCues(settings, sentence_size) if settings.base else None
         self.document_encoder = _stack(
             settings.document_encoder,
-            (self.cues or self.sentence_encoder).output_size,
+            sentence_size,
             settings.document_size,
             settings.document_layers,
             settings,
@@ -128,6 +159,8 @@ class HierarchicalSegmenter(nn.Module):
         sentences = self.pooling(words, batch.lengths)  # [N, S]
         if self.cues:
             sentences = self.cues(sentences, words, batch, self.vectors)
+        if self.base_cues:
+            sentences = sentences + self.base_cues(batch.embeddings, batch.sizes)
         documents, mask = regroup(sentences, batch.sizes)  # [B, T, S], [B, T]
         return self.document_encoder(documents, mask) * mask[..., None], mask
 

@@ -9,8 +9,10 @@ from textseg_core.documents.assembly import from_sentences
 from textseg_core.documents.document import Document
 from textseg_core.documents.reading import from_text
 from textseg_core.errors import InputError
+from textseg_core.segmentation.embeddings import Embedder
 from textseg_core.segmentation.inference import predict
 from textseg_core.segmentation.inputs import Encoder, Passage
+from textseg_core.segmentation.kinds import Kind, Tuning, check_kind, gather
 from textseg_core.segmentation.network import HierarchicalSegmenter, SegmenterSettings
 from textseg_core.segmentation.options import CutOptions, MoreOptions
 from textseg_core.segmentation.prose import Prose
@@ -25,7 +27,8 @@ class Segmenter:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.name = checkpoint.config.name
         self._settings = checkpoint.settings(SegmenterSettings)
-        self._encoder = Encoder(checkpoint.vocabulary())
+        base = self._settings.base
+        self._encoder = Encoder(checkpoint.vocabulary(), Embedder(base) if base else None)
         self._network = HierarchicalSegmenter(self._settings, len(self._encoder.vocabulary)).eval()
         checkpoint.load_weights(self._network)
 
@@ -46,10 +49,12 @@ class Segmenter:
         n_segments: int | None = None,
         min_chars: int | None = None,
         max_chars: int | None = None,
+        *,
+        kind: Kind = "article",
         **more: Unpack[MoreOptions],
     ) -> Segmentation:
         options = CutOptions(threshold, n_segments, min_chars, max_chars, **more)
-        return self._analyse([_as_document(document)])[0].cut(options)
+        return self._analyse([_as_document(document)], kind)[0].cut(options)
 
     def segment_sentences(
         self,
@@ -58,6 +63,8 @@ class Segmenter:
         n_segments: int | None = None,
         min_chars: int | None = None,
         max_chars: int | None = None,
+        *,
+        kind: Kind = "article",
         **more: Unpack[MoreOptions],
     ) -> Segmentation:
         """Keep these sentences one for one. The result's text joins them with spaces."""
@@ -67,7 +74,7 @@ class Segmenter:
                 "segment_sentences takes a list of strings. For one text, use segment."
             )
         return self.segment(
-            from_sentences(listed), threshold, n_segments, min_chars, max_chars, **more
+            from_sentences(listed), threshold, n_segments, min_chars, max_chars, kind=kind, **more
         )
 
     def segment_batch(
@@ -77,32 +84,39 @@ class Segmenter:
         n_segments: int | None = None,
         min_chars: int | None = None,
         max_chars: int | None = None,
+        *,
+        kind: Kind = "article",
         **more: Unpack[MoreOptions],
     ) -> list[Segmentation]:
         """As `segment` on each, but faster for short ones, which the network reads together."""
         if not _is_many(documents):
             raise InputError("segment_batch takes a list of documents. For one, use segment.")
         options = CutOptions(threshold, n_segments, min_chars, max_chars, **more)
-        return [
-            analysis.cut(options) for analysis in self._analyse([*map(_as_document, documents)])
-        ]
+        return [each.cut(options) for each in self._analyse([*map(_as_document, documents)], kind)]
 
-    def _analyse(self, documents: Sequence[Document]) -> list[Analysis]:
+    def _analyse(self, documents: Sequence[Document], kind: Kind) -> list[Analysis]:
+        check_kind(kind)
+        tuning = self._settings.kinds.get(kind, Tuning(self.threshold))
         proses = [Prose(document, self._encoder.vocabulary.ids) for document in documents]
         passages = [self._encoder.encode(p.sentences, p.paragraph_ends) for p in proses]
         answers = predict(self._network, self._encoder, passages, self._settings.window)
         return [
             Analysis(
                 self.name,
-                self.threshold,
+                tuning.threshold,
                 document,
-                prose.place(answer.tolist()),
-                self._doubts(passage),
+                prose.place(gather(answer, passage.lengths, tuning.reach).tolist()),
+                (*self._doubts(passage), *self._untuned(kind)),
             )
             for document, prose, passage, answer in zip(
                 documents, proses, passages, answers, strict=True
             )
         ]
+
+    def _untuned(self, kind: Kind) -> tuple[str, ...]:
+        if kind == "article" or kind in self._settings.kinds:
+            return ()
+        return (f"{self.name} has no settings for a {kind}, so it read this as an article.",)
 
     def _doubts(self, passage: Passage) -> tuple[str, ...]:
         unknown = passage.ids >= len(self._encoder.vocabulary)

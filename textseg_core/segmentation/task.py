@@ -1,16 +1,19 @@
 """Trains the hierarchical segmenter."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
+from msgspec import field
 from msgspec.structs import replace
 from safetensors.torch import load_file, save
 from torch import Tensor
 from torch.nn import functional as F
+from tqdm import tqdm
 
 from textseg_core.cards import Scores
 from textseg_core.checkpoints import write_atomically
@@ -18,6 +21,7 @@ from textseg_core.errors import InputError
 from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
 from textseg_core.segmentation import metrics
 from textseg_core.segmentation.corpus import Ends, LabelledDocument, read_documents
+from textseg_core.segmentation.embeddings import Embed, Embedder, cached
 from textseg_core.segmentation.examples import (
     Example,
     as_word_windows,
@@ -27,6 +31,7 @@ from textseg_core.segmentation.examples import (
 )
 from textseg_core.segmentation.inference import predict
 from textseg_core.segmentation.inputs import Encoder
+from textseg_core.segmentation.kinds import Kind, Scored, tune
 from textseg_core.segmentation.network import (
     SIDE_BOUNDARIES,
     HierarchicalSegmenter,
@@ -35,6 +40,7 @@ from textseg_core.segmentation.network import (
 )
 from textseg_core.segmentation.vector_files import VectorFile
 from textseg_core.segmentation.word_vectors import load_word_vectors, train_word_vectors
+from textseg_core.splits import has_split
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.vocabulary import PAD, Vocabulary
 from textseg_core.text.words import words
@@ -43,6 +49,9 @@ from textseg_core.training.task import Setup, sort_by_length
 
 class Objective(Settings, frozen=True):
     dev: tuple[str, ...] = ()  # the corpora that pick the checkpoint and threshold; by default all
+    # For each kind of text but articles, the corpora whose dev sets pick its settings.
+    kinds: dict[Kind, tuple[str, ...]] = field(default_factory=dict)
+    max_documents: Positive | None = None  # from each corpus's training split
     word2vec_epochs: Positive = 4
     word2vec_file: str | None = None  # read the vectors, instead of training them
     word2vec_limit: Positive = 1_000_000  # of its entries; all of GoogleNews would take 3.6 GB
@@ -61,34 +70,46 @@ class SegmentationTask:
         self.device = setup.device
         self.objective = parse(config.objective, Objective, "[objective]")
         self.settings = _settings(setup)
-        cached = setup.cache / "word2vec.safetensors"
+        word2vec = setup.cache / "word2vec.safetensors"
         # Opened first, so that a wrong file is reported before the corpora are read.
-        vector_file = None if start or cached.exists() else self._open_vector_file()
+        vector_file = None if start or word2vec.exists() else self._open_vector_file()
 
-        def read(corpora: Sequence[Path], split: str) -> list[LabelledDocument]:
-            granularity = self.settings.granularity
-            return [doc for path in corpora for doc in read_documents(path, split, granularity)]
+        def read(corpus: Path, split: str, limit: int | None = None) -> list[LabelledDocument]:
+            return [*islice(read_documents(corpus, split, self.settings.granularity), limit)]
 
-        deciding = [path for path in setup.corpora if path.name in self.objective.dev]
-        train = read(setup.corpora, "train")
-        self.dev = read(deciding or setup.corpora, "dev")
-        if not (train and self.dev):
+        def named(names: Sequence[str]) -> list[Path]:
+            return [corpus for corpus in setup.corpora if corpus.name in names]
+
+        teaching = [corpus for corpus in setup.corpora if has_split(corpus, "train")]
+        train = [read(corpus, "train", self.objective.max_documents) for corpus in teaching]
+        self.dev = [d for each in named(self.objective.dev) or teaching for d in read(each, "dev")]
+        self.dev_by_kind = {
+            kind: [read(corpus, "dev") for corpus in corpora]
+            for kind, names in self.objective.kinds.items()
+            if (corpora := named(names))
+        }
+        if not (any(train) and self.dev):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
-        self.vocabulary = start.vocabulary() if start else self._count_words(train)
-        self.encoder = Encoder(self.vocabulary)
-        self.train = self._encode(train)
+        self.vocabulary = start.vocabulary() if start else self._count_words(chain(*train))
+        self.encoder = Encoder(self.vocabulary, self._open_base(setup.cache / "embeddings"))
+        self.corpora = self._encode([documents for documents in train if documents])
+        self.train = [*chain(*self.corpora)]
         self.network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
         if not start:
-            if not cached.exists():
+            if not word2vec.exists():
                 vectors = self._word_vectors(vector_file, config.training.seed)
-                write_atomically(cached, save({"vectors": vectors}))
-            self.network.vectors = load_file(cached)["vectors"]
+                write_atomically(word2vec, save({"vectors": vectors}))
+            self.network.vectors = load_file(word2vec)["vectors"]
 
     def batches(self, size: int, random: Random) -> list[list[Example]]:
         objective, joined = self.objective, round(len(self.train) * self.objective.joined_share)
+        # Excerpts of one corpus differ in topic alone. Small corpora get more than their share.
+        sources = random.choices(
+            self.corpora, [len(each) ** 0.5 for each in self.corpora], k=joined
+        )
         examples = []
-        for example in [*self.train, *(join_excerpts(self.train, random) for _ in range(joined))]:
+        for example in [*self.train, *(join_excerpts(source, random) for source in sources)]:
             if random.random() < objective.windowed_share:
                 varied = as_word_windows(example, random)
             else:
@@ -126,11 +147,13 @@ class SegmentationTask:
 
     def validate(self) -> Scores:
         """Scores without paragraph marks, at the threshold with the least Pk."""
-        passages = [self.encoder.encode(d.sentences, [False] * len(d.sentences)) for d in self.dev]
-        gaps = [p[:-1] for p in predict(self.network, self.encoder, passages, self.settings.window)]
+        gaps = [document.probabilities[:-1] for document in self._score(self.dev)]
         gold = [np.array(document.boundaries) for document in self.dev]
         threshold = metrics.best_threshold(gold, gaps)
-        self.settings = replace(self.settings, threshold=threshold)
+        kinds = {kind: tune([*map(self._score, dev)]) for kind, dev in self.dev_by_kind.items()}
+        self.settings = replace(
+            self.settings, threshold=threshold, kinds=self.settings.kinds | kinds
+        )
         truth, chance = np.concatenate(gold), np.concatenate(gaps)
         return {
             "dev_loss": float(-np.log(np.where(truth, chance, 1 - chance) + 1e-9).mean()),
@@ -138,15 +161,30 @@ class SegmentationTask:
             "threshold": threshold,
         }
 
-    def _count_words(self, documents: Sequence[LabelledDocument]) -> Vocabulary:
+    def _score(self, documents: Sequence[LabelledDocument]) -> list[Scored]:
+        passages = [self.encoder.encode(d.sentences, [False] * len(d.sentences)) for d in documents]
+        answers = predict(self.network, self.encoder, passages, self.settings.window)
+        return [
+            Scored(document.boundaries, answer, passage.lengths)
+            for document, answer, passage in zip(documents, answers, passages, strict=True)
+        ]
+
+    def _open_base(self, cache: Path) -> Embed | None:
+        if not self.settings.base:
+            return None
+        embedder = Embedder(self.settings.base, str(self.device))
+        self.settings = replace(self.settings, base_size=embedder.size)
+        return cached(embedder, cache)
+
+    def _count_words(self, documents: Iterable[LabelledDocument]) -> Vocabulary:
         counts: Counter[str] = Counter()
         for document in documents:
             counts.update(words(" ".join(document.sentences)))
         return Vocabulary.from_counts(counts, self.settings.vocabulary_size)
 
-    def _encode(self, documents: Sequence[LabelledDocument]) -> list[Example]:
+    def _encode(self, corpora: Sequence[Sequence[LabelledDocument]]) -> list[list[Example]]:
         """A heading's class is the commonest of its content words."""
-        headings = Counter(heading for doc in documents for heading in dict.fromkeys(doc.headings))
+        headings = Counter(each for doc in chain(*corpora) for each in dict.fromkeys(doc.headings))
         counts: Counter[str] = Counter()
         for heading, count in headings.items():
             counts.update({word: count for word in words(heading) if word not in STOPWORDS})
@@ -155,14 +193,15 @@ class SegmentationTask:
             heading: min((known[word] for word in words(heading) if word in known), default=PAD)
             for heading in headings
         }
-        return [
-            Example(
+
+        def encode(document: LabelledDocument) -> Example:
+            return Example(
                 self.encoder.encode(document.sentences, document.paragraph_ends),
                 np.array(document.ends),
                 np.array([class_of[heading] for heading in document.headings]),
             )
-            for document in documents
-        ]
+
+        return [[*map(encode, tqdm(each, "encoding", delay=5, mininterval=1))] for each in corpora]
 
     def _open_vector_file(self) -> VectorFile | None:
         if self.objective.word2vec_file is None:
@@ -188,6 +227,7 @@ def _settings(setup: Setup) -> SegmenterSettings:
     if not setup.start:
         return wanted
     kept = setup.start.settings(SegmenterSettings)
+    kept = replace(kept, base=kept.base or wanted.base)
     # Granularity changes only the labels, so a model can be fine-tuned to the other one.
     stated = "granularity" in setup.config.model
     return replace(kept, granularity=wanted.granularity) if stated else kept

@@ -65,7 +65,7 @@ class Trainer:
         if (out / STATE).exists():
             restore_state(out / STATE, self.network, self.optimizer)
         elif start:
-            start.load_weights(self.network)
+            start.load_weights(self.network, grown="base" in config.model and not start.base)
         self._save_state()
 
     def run(self, should_pause: Callable[[], bool] = lambda: False) -> bool:

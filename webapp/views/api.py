@@ -42,7 +42,7 @@ def segment() -> dict[str, Any]:
         body = _json_body(SegmentRequest)
     options = msgspec.structs.asdict(body)
     text, encoding = options.pop("text"), options.pop("encoding")
-    segmenter, upload = catalogue().segmenter(options.pop("model")), request.files.get("file")
+    model, upload = options.pop("model"), request.files.get("file")
     if (text is None) == (upload is None):
         raise InputError("Send either `text` in JSON, or `file` in a multipart form.")
     document = (
@@ -52,7 +52,7 @@ def segment() -> dict[str, Any]:
     )
     if not document.sentences:
         raise InputError("The document is empty: there is no text to segment.")
-    return segmenter.segment(document, **options).to_dict()
+    return catalogue().segmenter(model).segment(document, **options).to_dict()
 
 
 @blueprint.post("/write")

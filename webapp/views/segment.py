@@ -41,7 +41,7 @@ def page() -> ResponseReturnValue:
         document = _document(form)
         if document is None:
             return _render(form)
-        result = catalogue().segmenter(form.model.data).segment(document)
+        result = catalogue().segmenter(form.model.data).segment(document, kind=form.kind.data)
     except InputError as error:
         return _render(form, error=error)
     controls = CutForm(formdata=None, analysis=seal(result.analysis), threshold=result.threshold)
@@ -134,6 +134,6 @@ def _render(
         error=error,
         samples=SAMPLES,
         suffixes=SUFFIXES,
-        models=catalogue().names("segmentation"),
+        models=catalogue().labels("segmentation"),
     )
     return page, status_of(error) if error else 200

@@ -174,5 +174,5 @@ def _render(
         error=error,
         samples=SAMPLES,
         limits=brief,
-        models=catalogue().names("writing"),
+        models=catalogue().labels("writing"),
     )

@@ -16,7 +16,6 @@ from textseg_core.writing.adapted.network import (
     AdaptedSettings,
     Adapter,
     read_tokenizer,
-    reading_base,
 )
 
 
@@ -48,7 +47,7 @@ class Decoder:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.settings = checkpoint.settings(AdaptedSettings)
         folder = hub.fetch(self.settings.base)
-        with reading_base(folder):
+        with hub.reading_base(folder, "Llama"):
             self.tokenizer = read_tokenizer(folder)
             self.adapter = Adapter(self.settings, Shape.read(folder)).requires_grad_(False)
             checkpoint.load_weights(self.adapter)

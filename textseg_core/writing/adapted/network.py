@@ -1,17 +1,12 @@
 """What is learnt on top of the base: low-rank updates (Hu et al. 2022) and the critic's head."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
-import msgspec
 import torch
-from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from textseg_core.errors import CheckpointError
 from textseg_core.hub import Base
 from textseg_core.nn.llama import Shape
 from textseg_core.schema import Positive, Settings
@@ -72,16 +67,3 @@ def read_tokenizer(folder: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
     tokenizer.encode_special_tokens = True  # "<|endoftext|>" in a title is only text
     return tokenizer
-
-
-@contextmanager
-def reading_base(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError, msgspec.DecodeError, SafetensorError) as error:
-        if isinstance(error, CheckpointError):
-            raise
-        raise CheckpointError(
-            f"The base in {folder} is damaged or is not a Llama model: {error}. "
-            "If it was downloaded, delete the model's folder to download it again."
-        ) from None

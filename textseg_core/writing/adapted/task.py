@@ -21,7 +21,6 @@ from textseg_core.writing.adapted.network import (
     AdaptedSettings,
     Adapter,
     read_tokenizer,
-    reading_base,
 )
 from textseg_core.writing.corpus import learn_case, read_stories
 
@@ -69,7 +68,7 @@ class AdaptedTask:
 
         self.dtype: torch.dtype = getattr(torch, config.training.precision)
         folder = hub.fetch(self.settings.base)
-        with reading_base(folder):
+        with hub.reading_base(folder, "Llama"):
             self.tokenizer = read_tokenizer(folder)
             self.network = Adapter(self.settings, Shape.read(folder))
             self.base = Llama(folder, self._project, str(self.device))
