@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,27 @@ from textseg_core.segmentation.segmenter import Segmenter
 _RANDOM_DRAWS = 5
 
 
+class Answers(NamedTuple):
+    """For each document, a value for each gap."""
+
+    cuts: list[list[bool]]
+    chances: list[list[float]]
+
+
+def answers(
+    segmenter: Segmenter,
+    documents: Sequence[LabelledDocument],
+    kind: Kind = "article",
+    paragraphs: bool = False,
+) -> Answers:
+    inputs = (_with_paragraphs(d) if paragraphs else from_sentences(d.sentences) for d in documents)
+    results = [segmenter.segment(document, kind=kind).sentences for document in inputs]
+    return Answers(
+        [[a.segment != b.segment for a, b in pairwise(result)] for result in results],
+        [[sentence.probability for sentence in result[:-1]] for result in results],
+    )
+
+
 def evaluate(
     checkpoint: Checkpoint, path: Path, split: str, limit: int | None, kind: Kind = "article"
 ) -> dict[str, Scores]:
@@ -30,15 +52,13 @@ def evaluate(
     segmenter = Segmenter(checkpoint)
     gold = [document.boundaries for document in documents]
 
-    def run(inputs: Sequence[Document]) -> Scores:
-        results = [segmenter.segment(document, kind=kind).sentences for document in inputs]
-        cuts = [[a.segment != b.segment for a, b in pairwise(result)] for result in results]
-        chances = [[sentence.probability for sentence in result[:-1]] for result in results]
+    def run(paragraphs: bool) -> Scores:
+        cuts, chances = answers(segmenter, documents, kind, paragraphs)
         return score(gold, cuts) | calibration(gold, chances)
 
-    table = {segmenter.name: run([from_sentences(document.sentences) for document in documents])}
+    table = {segmenter.name: run(paragraphs=False)}
     if any(document.has_paragraphs for document in documents):
-        table[f"{segmenter.name}, with paragraphs"] = run([*map(_with_paragraphs, documents)])
+        table[f"{segmenter.name}, with paragraphs"] = run(paragraphs=True)
     table["never cut"] = score(gold, [[False] * len(gaps) for gaps in gold])
     # Random cuts at the corpus's own rate, as in Koshorek et al.
     rate, random = np.concatenate(gold).mean(), np.random.default_rng(0)

@@ -33,15 +33,20 @@ def window_size(gold: ArrayLike) -> int:
 
 
 def score(gold: Sequence[ArrayLike], predicted: Sequence[ArrayLike]) -> Scores:
-    probes = pk_errors = window_errors = hits = cuts = 0
-    for truth, guess in zip(gold, predicted, strict=True):
-        k = window_size(truth)
-        in_truth, in_guess = _cuts_in_windows(truth, k), _cuts_in_windows(guess, k)
-        probes += len(in_truth)
-        pk_errors += int(np.count_nonzero((in_truth > 0) != (in_guess > 0)))
-        window_errors += int(np.count_nonzero(in_truth != in_guess))
-        hits += int(np.count_nonzero(np.logical_and(truth, guess)))
-        cuts += int(np.count_nonzero(truth) + np.count_nonzero(guess))
+    return pool([tally(truth, guess) for truth, guess in zip(gold, predicted, strict=True)])
+
+
+def tally(truth: ArrayLike, guess: ArrayLike) -> list[int]:
+    """One document's counts, for `pool`."""
+    k = window_size(truth)
+    in_truth, in_guess = _cuts_in_windows(truth, k), _cuts_in_windows(guess, k)
+    pk_errors, window_errors = (in_truth > 0) != (in_guess > 0), in_truth != in_guess
+    flags = pk_errors, window_errors, np.logical_and(truth, guess), np.append(truth, guess)
+    return [len(in_truth), *(int(np.count_nonzero(each)) for each in flags)]
+
+
+def pool(tallies: ArrayLike) -> Scores:
+    probes, pk_errors, window_errors, hits, cuts = np.reshape(tallies, (-1, 5)).sum(0).tolist()
     return {
         "pk": 100 * pk_errors / max(1, probes),
         "windowdiff": 100 * window_errors / max(1, probes),

@@ -46,6 +46,8 @@ from textseg_core.text.vocabulary import PAD, Vocabulary
 from textseg_core.text.words import words
 from textseg_core.training.task import Setup, sort_by_length
 
+WORD2VEC = "word2vec.safetensors"  # in the run's cache
+
 
 class Objective(Settings, frozen=True):
     dev: tuple[str, ...] = ()  # the corpora that pick the checkpoint and threshold; by default all
@@ -70,7 +72,7 @@ class SegmentationTask:
         self.device = setup.device
         self.objective = parse(config.objective, Objective, "[objective]")
         self.settings = _settings(setup)
-        word2vec = setup.cache / "word2vec.safetensors"
+        word2vec = setup.cache / WORD2VEC
         # Opened first, so that a wrong file is reported before the corpora are read.
         vector_file = None if start or word2vec.exists() else self._open_vector_file()
 
@@ -157,6 +159,7 @@ class SegmentationTask:
         truth, chance = np.concatenate(gold), np.concatenate(gaps)
         return {
             "dev_loss": float(-np.log(np.where(truth, chance, 1 - chance) + 1e-9).mean()),
+            "accuracy": 100 * float(((chance >= threshold) == truth).mean()),
             **metrics.score(gold, [probabilities >= threshold for probabilities in gaps]),
             "threshold": threshold,
         }

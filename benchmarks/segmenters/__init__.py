@@ -1,0 +1,1 @@
+"""The segmenters against each other, their own variants and other packages."""
