@@ -65,6 +65,16 @@ def test_the_dynamic_schema_alternates_keyword_and_sentence(adapted):
     assert [len(event.story.storyline) for event in events[:10:2]] == [1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize("locked", [{}, {0: "Tilda had a green kite."}, {3: "It was."}])
+def test_the_static_schema_settles_the_storyline_before_it_shows_a_draft(adapted, locked):
+    events = list(adapted.stream("The bee", passes=0, locked=locked))
+    assert [event.kind for event in events] == [*["storyline"] * 5, "sentence", "draft", "done"]
+    story = events[-1].story
+    assert len({word.lower() for word in story.storyline}) == 5
+    assert locked.items() <= dict(enumerate(story.drafts[0].sentences)).items()
+    assert story.storyline[0] in story.drafts[0].sentences[0]
+
+
 def test_a_pass_finds_and_mends_the_weak_sentence(adapted):
     draft = [*SOUND_DRAFT[:2], "Platform of signal freight zzz.", *SOUND_DRAFT[3:]]
     edited = adapted.write("The bee", passes=1, storyline=STORYLINE, draft=draft).drafts[1]
@@ -93,7 +103,7 @@ def test_a_second_pass_rewrites_onward_but_stops_at_a_locked_sentence(adapted):
 def test_a_users_draft_is_edited_a_sentence_at_a_time(adapted):
     draft = [SOUND_DRAFT[0], "Platform of signal freight zzz.", *SOUND_DRAFT[2:]]
     edits = adapted.write("The bee", draft=draft).drafts[2].edits
-    assert [edit.through - edit.sentence for edit in edits] == [0, 0]
+    assert [edit.through - edit.sentence for edit in edits] == [0, 0, 0]
 
 
 def test_a_wholly_locked_story_is_left_alone(adapted):

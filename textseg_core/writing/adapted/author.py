@@ -33,7 +33,9 @@ class AdaptedAuthor:
         )
         sampler = Sampler(self.decoder, self._plain, brief.temperature, brief.seed)
         drafter = Drafter(sampler, brief.title, names, brief.classroom)
-        story = yield from self._draft(drafter, brief, story)
+        unplanned = brief.schema == "static" and len(brief.keywords) < self.sentences
+        story = yield from (self._rehearse if unplanned else self._draft)(drafter, brief, story)
+        yield Event("draft", story)
 
         if brief.passes:
             first = story.drafts[0].sentences
@@ -50,12 +52,24 @@ class AdaptedAuthor:
         missed = [name for name in names if not mentions(story.final, name)]
         return story.with_warning("The final story leaves out {} from the title.", missed)
 
+    def _rehearse(
+        self, drafter: Drafter, brief: Brief, story: Story
+    ) -> Generator[Event, None, Story]:
+        """The rehearsal is kept as the first draft: on dev, drafting it again made it worse."""
+        sentences = []
+        for keyword, text in Planner(drafter).rehearse(brief.title, brief.given, brief.keywords):
+            sentences.append(text)
+            story = replace(story, storyline=(*story.storyline, keyword))
+            yield Event("storyline", story)
+        story = story.with_draft(0, sentences)
+        yield Event("sentence", story)
+        return story
+
     def _draft(self, drafter: Drafter, brief: Brief, story: Story) -> Generator[Event, None, Story]:
-        given, keywords = brief.given, brief.keywords
-        planner = Planner(drafter.sampler, brief.classroom)
-        storyline: list[str] = []
-        if brief.schema == "static" or len(keywords) == self.sentences:
-            storyline = planner.storyline(drafter.heading, self.sentences, keywords)
+        """Keyword first: the user's, or in the dynamic schema the planner's."""
+        given, keywords, planner = brief.given, brief.keywords, Planner(drafter)
+        storyline = [*keywords.values()] if len(keywords) == self.sentences else []
+        if storyline:
             story = replace(story, storyline=tuple(storyline))
             yield Event("storyline", story)
 
@@ -81,5 +95,4 @@ class AdaptedAuthor:
                 at, unread = best.end, [prompts.END]
             story = story.with_draft(0, sentences)
             yield Event("sentence", story)
-        yield Event("draft", story)
         return story

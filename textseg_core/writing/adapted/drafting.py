@@ -31,15 +31,17 @@ class Drafter:
             return self.heading
         return self.decoder.read(self.heading, prompts.PLAN, prompts.line(" ".join(storyline)))
 
-    def sentence(self, at: Token, place: int, keyword: str, others: Sequence[str]) -> Candidate:
-        """The best candidate that has the keyword and the characters still to be met."""
+    def sentence(
+        self, at: Token, place: int, keyword: str | None, others: Sequence[str]
+    ) -> Candidate:
+        """The best candidate that has the keyword, if any, and the characters still to be met."""
         wanted = self.wanted(keyword, others)
 
         def rank(candidate: Candidate) -> tuple[bool, int, float]:
             used = [mentions(candidate.text, word) for word in wanted]
             # Crediting the first word would give every story the same few names.
             fluency = fmean(candidate.log_probabilities[place == 0 :])
-            return used[0], sum(used), fluency + style(candidate.text, others)
+            return all(used[:1]), sum(used), fluency + style(candidate.text, others)
 
         pool: list[Candidate] = []
         for boost in _BOOSTS:
@@ -48,14 +50,15 @@ class Drafter:
             tries = self.candidates([at] * CANDIDATES, place, boosts, others, must_stop * boost)
             self.sampler.complete(tries)
             pool += [candidate for candidate in tries if candidate.finished]
-            if any(mentions(candidate.text, keyword) for candidate in pool):
+            if any(rank(candidate)[0] for candidate in pool):
                 break
         if not pool:
             raise InputError("The model could not finish a sentence. Lower the creativity.")
         return max(pool, key=rank)
 
-    def wanted(self, keyword: str, others: Sequence[str]) -> list[str]:
-        return [keyword, *(name for name in self.names if not mentions(" ".join(others), name))]
+    def wanted(self, keyword: str | None, others: Sequence[str]) -> list[str]:
+        unmet = [name for name in self.names if not mentions(" ".join(others), name)]
+        return [keyword, *unmet] if keyword else unmet
 
     def candidates(
         self,

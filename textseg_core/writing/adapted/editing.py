@@ -10,9 +10,9 @@ from textseg_core.writing.adapted.rewriting import Rewriter
 from textseg_core.writing.adapted.scoring import Scorer
 from textseg_core.writing.results import Edit
 
-SENTENCES_A_PASS = 2
+EDITS_A_PASS = 3
 # The gain in score that an edit needs. The more it changes, the more of a small gain is noise.
-MARGIN, MARGIN_A_SENTENCE = 0.4, 0.05
+MARGIN, MARGIN_A_SENTENCE = 0.15, 0.05
 
 
 class Editor:
@@ -29,22 +29,23 @@ class Editor:
         self.rewriter = Rewriter(drafter, critic, self.scorer)
         (self.review,) = critic.review([([], sentences)])
         self.open = [place for place in range(len(sentences)) if place not in locked]
-        self.attempts: Counter[int] = Counter()
+        # All that follows was written to fit the opening, so it waits as if it had been tried.
+        self.attempts = Counter([0])
 
     @property
     def sentences(self) -> list[str]:
         return texts(self.review)
 
     def edit(self, onward: bool) -> Iterator[Edit]:
-        """One pass. If `onward`, it rewrites all that follows from the first weak sentence.
+        """One pass. If `onward`, it first rewrites all that follows from the first weak sentence.
 
         A sentence that does not follow misleads those after it, which no single rewrite can mend.
         """
+        waiting, singles = list(self.open), EDITS_A_PASS
         if onward and len(places := self._from_first_weak()) > 1:
             yield self._rewrite(places)
-            return
-        waiting = list(self.open)
-        for _ in range(min(SENTENCES_A_PASS, len(waiting))):
+            singles = 1
+        for _ in range(min(singles, len(waiting))):
             place = max(waiting, key=self._weakness)
             waiting.remove(place)
             self.attempts[place] += 1

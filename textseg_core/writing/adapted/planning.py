@@ -1,70 +1,68 @@
-"""Chooses keywords: a whole storyline at once, or the next word of a dynamic one."""
+"""Chooses keywords: by rehearsing the story, or one at a time before each sentence."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from textseg_core.writing.adapted import prompts
 from textseg_core.writing.adapted.decoder import Token
+from textseg_core.writing.adapted.drafting import Drafter
 from textseg_core.writing.adapted.rules import KeywordRule
-from textseg_core.writing.adapted.sampling import Candidate, Sampler
+from textseg_core.writing.adapted.sampling import Candidate
+from textseg_core.writing.storylines import is_new_keyword
 
-PLANS = 16
-# The likeliest storyline is made of words that fit any title. So this share of its likelihood
-# under a title that says nothing counts against it (Li et al. 2016).
+# The likeliest keyword fits any title. So this share of its likelihood under a title that says
+# nothing counts against it (Li et al. 2016).
 SPECIFICITY = 0.65
 _NO_TITLE = "A Story"
-
-
-class _Plan(NamedTuple):
-    end: Token
-    words: list[str]
-    log_probability: float
+_WORD = re.compile(r"(?<![\w'-])[^\W\d_]+(?![\w'-])")
 
 
 class Planner:
-    def __init__(self, sampler: Sampler, classroom: bool) -> None:
-        self.sampler, self.decoder, self.classroom = sampler, sampler.decoder, classroom
+    def __init__(self, drafter: Drafter) -> None:
+        self.drafter, self.decoder = drafter, drafter.decoder
 
-    def storyline(self, heading: Token, length: int, given: Mapping[int, str]) -> list[str]:
-        """The best of several. `given` fixes some words, by their place."""
-        if len(given) == length:
-            return [given[place] for place in range(length)]
-        plans = [_Plan(self.decoder.read(heading, prompts.PLAN), [], 0)] * PLANS
-        for place in range(length):
-            plans = self._fix(plans, given[place]) if place in given else self._grow(plans, given)
-        generic = self._generic([plan.words for plan in plans])
-        scores = [p.log_probability - SPECIFICITY * g for p, g in zip(plans, generic, strict=True)]
-        return plans[scores.index(max(scores))].words
+    def rehearse(
+        self, title: str, given: Mapping[int, str], keywords: Mapping[int, str]
+    ) -> Iterator[tuple[str, str]]:
+        """Each keyword, with the sentence that it was taken from. The user's own of both stand.
+
+        Words planned blind seldom add up to a plot, and a small model then bends its sentences to
+        fit them in.
+        """
+        decoder = self.decoder
+        at, unread = decoder.start, [prompts.reviewing(title)]
+        generic = decoder.read(decoder.start, prompts.writing(_NO_TITLE, []), prompts.PLAN)
+        plans = [decoder.read(self.drafter.heading, prompts.PLAN), generic]
+        used, sentences = [*keywords.values()], [*given.values()]
+        for place in range(decoder.settings.sentences):
+            unread.append(prompts.number(place))
+            if sentence := given.get(place):
+                unread.append(prompts.line(sentence))
+            else:
+                best = self.drafter.sentence(decoder.read(at, *unread), place, None, sentences)
+                at, unread, sentence = best.end, [prompts.END], best.text.strip()
+                sentences.append(sentence)
+            options = [keywords[place]] if place in keywords else _options(sentence, used)
+            keyword, plans = self._choose(plans, options or [self.keyword(plans[0], used)])
+            used.append(keyword)
+            yield keyword, sentence
 
     def keyword(self, at: Token, used: Sequence[str]) -> str:
-        candidate = Candidate(at, KeywordRule(used, self.classroom))
-        self.sampler.complete([candidate])
+        candidate = Candidate(at, KeywordRule(used, self.drafter.classroom))
+        self.drafter.sampler.complete([candidate])
         return candidate.text.strip()
 
-    def _grow(self, plans: Sequence[_Plan], given: Mapping[int, str]) -> list[_Plan]:
-        words = [
-            Candidate(plan.end, KeywordRule([*plan.words, *given.values()], self.classroom))
-            for plan in plans
-        ]
-        self.sampler.complete(words)
-        return [
-            _Plan(word.end, [*before, word.text.strip()], score + sum(word.log_probabilities))
-            for word, (_, before, score) in zip(words, plans, strict=True)
-        ]
+    def _choose(self, plans: Sequence[Token], words: Sequence[str]) -> tuple[str, list[Token]]:
+        """The word that best continues the title's plan, and both plans continued with it."""
+        branches = [(plan, self.decoder.encode(f" {word}")) for word in words for plan in plans]
+        ends = self.decoder.read_ids(branches)
+        runs = [end.path(plan) for end, (plan, _) in zip(ends, branches, strict=True)]
+        fits = [*map(sum, self.decoder.log_probabilities(runs))]
+        best = max(range(0, len(fits), 2), key=lambda n: fits[n] - SPECIFICITY * fits[n + 1])
+        return words[best // 2], ends[best : best + 2]
 
-    def _fix(self, plans: Sequence[_Plan], word: str) -> list[_Plan]:
-        ends = self.decoder.read_ids(
-            [(plan.end, self.decoder.encode(f" {word}")) for plan in plans]
-        )
-        runs = [end.path(plan.end) for end, plan in zip(ends, plans, strict=True)]
-        fits = map(sum, self.decoder.log_probabilities(runs))
-        return [
-            _Plan(end, [*before, word], score + fit)
-            for end, fit, (_, before, score) in zip(ends, fits, plans, strict=True)
-        ]
 
-    def _generic(self, storylines: Sequence[Sequence[str]]) -> list[float]:
-        decoder = self.decoder
-        start = decoder.read(decoder.start, prompts.writing(_NO_TITLE, []), prompts.PLAN)
-        ends = decoder.read_ids([(start, decoder.encode(f" {' '.join(s)}")) for s in storylines])
-        return [*map(sum, decoder.log_probabilities([end.path(start) for end in ends]))]
+def _options(sentence: str, used: Sequence[str]) -> list[str]:
+    """Names only if there is nothing else."""
+    new = [word for word in dict.fromkeys(_WORD.findall(sentence)) if is_new_keyword(word, used)]
+    return [word for word in new if word.islower()] or new

@@ -1,6 +1,6 @@
 """The text that the decoder reads, alike in training and in writing.
 
-To write:                           To review and revise:
+To write from keywords:             To rehearse, review and revise:
 
     Title: The Lost Kite                Story: The Lost Kite
     Names: Tilda                        1 Tilda had a green kite.

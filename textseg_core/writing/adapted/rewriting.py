@@ -11,12 +11,13 @@ from textseg_core.writing.adapted.network import NON_SEQUITUR, VERDICTS
 from textseg_core.writing.adapted.scoring import PENALTIES, Scorer
 from textseg_core.writing.adapted.style import style
 
-# For the first sentence: rewrites that see the whole draft, and that see only what precedes.
-REVISED, REDRAFTED = 8, 8
-CONTINUED = 3  # for each later sentence, from each opening in the beam
+# For the first sentence: rewrites that see the whole draft, and that see only what precedes. Half
+# of the latter are told the keyword, and half only lean towards it.
+REVISED, REDRAFTED = 4, 12
+CONTINUED = 4  # for each later sentence, from each opening in the beam
 REVIEWED = 10
 BEAM = 3
-_BOOST, _MENDING_BOOST = 0.5, 3.0
+_BOOST, _MENDING_BOOST = 2.0, 3.5
 
 
 class Rewriter:
@@ -28,7 +29,7 @@ class Rewriter:
     def rewrite(self, story: Review, places: range, fault: str) -> tuple[list[Review], int]:
         """The best few stories that differ at `places`, and the number of sentences sampled."""
         first, rest = places[0], texts(story[places.stop :])
-        starts = [self._cue(story[:first])] * REDRAFTED
+        starts = self._starts(story[:first], REDRAFTED)
         if first:
             # The reviser has learnt the critic's faults only.
             known = fault if fault in VERDICTS else NON_SEQUITUR
@@ -39,7 +40,7 @@ class Rewriter:
         sampled = len(starts)
         for _ in places[1:]:
             sampled += CONTINUED * len(beam)
-            beam = self._extend([(each, [self._cue(each)] * CONTINUED) for each in beam], rest)
+            beam = self._extend([(each, self._starts(each, CONTINUED)) for each in beam], rest)
         if beam and rest:
             beam = self.critic.review([(opening, rest) for opening in beam])
         return beam, sampled
@@ -64,6 +65,11 @@ class Rewriter:
         distinct = {(*texts(o), c.text): (o, [c.text.strip()]) for o, c in tries}
         reviews = self.critic.review([*distinct.values()][:REVIEWED]) if distinct else []
         return sorted(reviews, key=self.scorer.total)[-BEAM:]
+
+    def _starts(self, opening: Review, count: int) -> list[Token]:
+        end = opening[-1].end if opening else self.critic.heading
+        free = self.decoder.read(end, prompts.number(len(opening)))
+        return [self._cue(opening), free] * (count // 2)
 
     def _cue(self, opening: Review) -> Token:
         """Where the drafter would start the sentence that follows these."""

@@ -12,10 +12,10 @@ from textseg_core.writing.storylines import mentions
 
 MISSED_KEYWORD, UNFIT, WEAK_OPENING = "missed keyword", "unfit for a class", "weak opening"
 
-PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.9, REPEAT: 1.0}
-# Beside fluency's weight of 1. On dev, fluency best predicted blind, model-labelled ratings.
-SOUNDNESS = 0.5
-STYLE = 0.6
+PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.4, REPEAT: 1.0}
+# Beside fluency's weight of 1. Chosen on dev, to agree with blind, model-labelled ratings.
+SOUNDNESS = 1.2
+STYLE = 0.3
 
 
 @dataclass(frozen=True)
