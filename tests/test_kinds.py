@@ -96,6 +96,18 @@ def test_an_untuned_kind_is_a_warning_and_an_unknown_one_an_error(segmenter):
         segmenter.segment(TEXT, kind="poem")
 
 
+def test_evaluate_refuses_a_kind_that_the_model_has_no_settings_for(tuned_folder, topics, capsys):
+    command = ["evaluate", str(tuned_folder), "--data", str(topics), "--kind"]
+    assert (main([*command, "dialogue"]), main([*command, "lecture"])) == (0, 1)
+    assert "Choose article, dialogue" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", ["meeting = ['misspelt']", "article = []"])
+def test_a_slip_in_the_kinds_is_an_error(topics, tmp_path, capsys, line):
+    assert toys.train(f"{toys.SEGMENTER}[objective.kinds]\n{line}", topics, tmp_path / "out") == 1
+    assert "kinds" in capsys.readouterr().err
+
+
 def test_fine_tuning_without_those_corpora_keeps_the_settings(tuned_folder, topics, tmp_path):
     assert toys.train(toys.SEGMENTER, topics, tmp_path / "out", "--init", str(tuned_folder)) == 0
     before, after = (Checkpoint.open(f).config.model for f in (tuned_folder, tmp_path / "out"))

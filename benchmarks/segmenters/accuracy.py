@@ -13,7 +13,7 @@ from textseg_core.segmentation.corpus import LabelledDocument, read_documents
 from textseg_core.segmentation.evaluation import answers
 from textseg_core.segmentation.kinds import Kind
 
-MODELS = ("fast", "accurate", "paper")
+MODELS = ("fast",)
 RESAMPLES = 2_000
 # Each is a pattern for the corpus folders, which are pooled.
 TEST_SETS: dict[str, Kind] = {
@@ -74,6 +74,8 @@ def main() -> None:
     print(row(*["---"] * (3 + len(models))))
     for pattern in args.sets:
         kind, folders = TEST_SETS[pattern], sorted(args.data.glob(pattern))
+        if not folders:
+            parser.error(f"{args.data} holds no {pattern}")
         documents = [each for folder in folders for each in read_documents(folder, "test")]
         never = cell(documents, [[False] * len(each.boundaries) for each in documents])
         for paragraphs in (False, True)[: 1 + (pattern == "wiki_en")]:

@@ -68,7 +68,7 @@ def _score_model(args: argparse.Namespace) -> None:
         card, data = checkpoint.card(), args.data.resolve()
         name = f"{data.name} {args.split}" if data.is_dir() else f"{data.parent.name}/{data.name}"
         name += f", first {args.limit}" if args.limit else ""
-        name += f", as a {args.kind}" if args.kind else ""
+        name += f", kind {args.kind}" if args.kind else ""
         save_card(checkpoint.folder, replace(card, scores=card.scores | {name: table}))
 
 

@@ -45,8 +45,11 @@ def answers(
 def evaluate(
     checkpoint: Checkpoint, path: Path, split: str, limit: int | None, kind: Kind = "article"
 ) -> dict[str, Scores]:
-    granularity = checkpoint.settings(SegmenterSettings).granularity
-    documents = list(read_documents(path, split, granularity))[:limit]
+    settings = checkpoint.settings(SegmenterSettings)
+    if kind not in ("article", *settings.kinds):
+        tuned = ", ".join(["article", *settings.kinds])
+        raise InputError(f"This model has no settings for the kind {kind!r}. Choose {tuned}.")
+    documents = list(read_documents(path, split, settings.granularity))[:limit]
     if not documents:
         raise InputError(f"{path} has no document of two sentences or more.")
     segmenter = Segmenter(checkpoint)
@@ -54,7 +57,8 @@ def evaluate(
 
     def run(paragraphs: bool) -> Scores:
         cuts, chances = answers(segmenter, documents, kind, paragraphs)
-        return score(gold, cuts) | calibration(gold, chances)
+        # A peak gathered from speech is no claim about its own gap.
+        return score(gold, cuts) | (calibration(gold, chances) if kind == "article" else {})
 
     table = {segmenter.name: run(paragraphs=False)}
     if any(document.has_paragraphs for document in documents):

@@ -11,7 +11,8 @@ from textseg_core.errors import InputError
 from textseg_core.schema import Settings, Share
 from textseg_core.segmentation import metrics
 
-Kind = Literal["article", "lecture", "meeting", "dialogue"]
+Speech = Literal["lecture", "meeting", "dialogue"]
+Kind = Literal["article", Speech]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _REACHES = (0, 10, 20, 40, 80, 160)

@@ -1,5 +1,6 @@
 """Trains the hierarchical segmenter."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
@@ -31,7 +32,7 @@ from textseg_core.segmentation.examples import (
 )
 from textseg_core.segmentation.inference import predict
 from textseg_core.segmentation.inputs import Encoder
-from textseg_core.segmentation.kinds import Kind, Scored, tune
+from textseg_core.segmentation.kinds import Scored, Speech, tune
 from textseg_core.segmentation.network import (
     SIDE_BOUNDARIES,
     HierarchicalSegmenter,
@@ -51,8 +52,8 @@ WORD2VEC = "word2vec.safetensors"  # in the run's cache
 
 class Objective(Settings, frozen=True):
     dev: tuple[str, ...] = ()  # the corpora that pick the checkpoint and threshold; by default all
-    # For each kind of text but articles, the corpora whose dev sets pick its settings.
-    kinds: dict[Kind, tuple[str, ...]] = field(default_factory=dict)
+    # For each kind of speech, the corpora whose dev sets pick its settings.
+    kinds: dict[Speech, tuple[str, ...]] = field(default_factory=dict)
     max_documents: Positive | None = None  # from each corpus's training split
     word2vec_epochs: Positive = 4
     word2vec_file: str | None = None  # read the vectors, instead of training them
@@ -82,7 +83,10 @@ class SegmentationTask:
         def named(names: Sequence[str]) -> list[Path]:
             return [corpus for corpus in setup.corpora if corpus.name in names]
 
-        teaching = [corpus for corpus in setup.corpora if has_split(corpus, "train")]
+        tuning = [*chain(*self.objective.kinds.values())]
+        if stray := {*tuning} - {source.name for source in config.data}:
+            raise InputError(f"[objective.kinds] names {min(stray)!r}, which no [[data]] does.")
+        teaching = [c for c in setup.corpora if has_split(c, "train") or c.name not in tuning]
         train = [read(corpus, "train", self.objective.max_documents) for corpus in teaching]
         self.dev = [d for each in named(self.objective.dev) or teaching for d in read(each, "dev")]
         self.dev_by_kind = {
@@ -90,11 +94,11 @@ class SegmentationTask:
             for kind, names in self.objective.kinds.items()
             if (corpora := named(names))
         }
-        if not (any(train) and self.dev):
+        if not (any(train) and self.dev and all(chain(*self.dev_by_kind.values()))):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
         self.vocabulary = start.vocabulary() if start else self._count_words(chain(*train))
-        self.encoder = Encoder(self.vocabulary, self._open_base(setup.cache / "embeddings"))
+        self.encoder = Encoder(self.vocabulary, self._open_base(setup.cache))
         self.corpora = self._encode([documents for documents in train if documents])
         self.train = [*chain(*self.corpora)]
         self.network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
@@ -177,7 +181,8 @@ class SegmentationTask:
             return None
         embedder = Embedder(self.settings.base, str(self.device))
         self.settings = replace(self.settings, base_size=embedder.size)
-        return cached(embedder, cache)
+        which = zlib.crc32(repr(self.settings.base).encode())
+        return cached(embedder, cache / f"embeddings-{which:08x}")
 
     def _count_words(self, documents: Iterable[LabelledDocument]) -> Vocabulary:
         counts: Counter[str] = Counter()
