@@ -75,6 +75,13 @@ def test_the_static_schema_settles_the_storyline_before_it_shows_a_draft(adapted
     assert story.storyline[0] in story.drafts[0].sentences[0]
 
 
+@pytest.mark.parametrize("name", ["Ada", "Ben"])
+def test_a_rehearsal_leads_up_to_a_locked_ending(adapted, name):
+    locked = {4: f"And so {name} went home."}
+    drafts = [adapted.write("The bee", 0, seed, locked=locked).drafts[0] for seed in range(6)]
+    assert sum(name in draft.sentences[0] for draft in drafts) >= 5
+
+
 def test_a_pass_finds_and_mends_the_weak_sentence(adapted):
     draft = [*SOUND_DRAFT[:2], "Platform of signal freight zzz.", *SOUND_DRAFT[3:]]
     edited = adapted.write("The bee", passes=1, storyline=STORYLINE, draft=draft).drafts[1]

@@ -5,8 +5,9 @@ from statistics import fmean
 
 from textseg_core.errors import InputError
 from textseg_core.writing.adapted import prompts
+from textseg_core.writing.adapted.corpus import CAPITALISED, NOT_NAMES
 from textseg_core.writing.adapted.decoder import Token
-from textseg_core.writing.adapted.rules import SentenceRule, trigrams
+from textseg_core.writing.adapted.rules import PLAIN_PIECE, SentenceRule, trigrams
 from textseg_core.writing.adapted.sampling import Candidate, Sampler
 from textseg_core.writing.adapted.style import content_words, style
 from textseg_core.writing.storylines import mentions
@@ -15,6 +16,7 @@ CANDIDATES = 8
 # With each new attempt at a sentence, the words that it must have are pushed harder.
 _BOOSTS = (0.5, 3.0, 6.0)
 _STOP_BOOST = 4.0
+_LEAD_BOOST, _NAME_BOOST = 1.0, 5.0
 REUSE_BOOST = -1.0
 _NOT_YET_INTRODUCED = dict.fromkeys(("He", "She", "They", "It", "His", "Her", "There"), -9.0)
 
@@ -22,7 +24,9 @@ _NOT_YET_INTRODUCED = dict.fromkeys(("He", "She", "They", "It", "His", "Her", "T
 class Drafter:
     def __init__(self, sampler: Sampler, title: str, names: Sequence[str], classroom: bool) -> None:
         self.sampler, self.decoder = sampler, sampler.decoder
-        self.names, self.classroom = names, classroom
+        self.classroom = classroom
+        # The decoding rules admit no other characters, so no other name could be spelt.
+        self.names = [name for name in names if PLAIN_PIECE.fullmatch(name)]
         self.heading = self.decoder.read(self.decoder.start, prompts.writing(title, names))
 
     def opening(self, storyline: Sequence[str] | None) -> Token:
@@ -32,10 +36,20 @@ class Drafter:
         return self.decoder.read(self.heading, prompts.PLAN, prompts.line(" ".join(storyline)))
 
     def sentence(
-        self, at: Token, place: int, keyword: str | None, others: Sequence[str]
+        self,
+        at: Token,
+        place: int,
+        keyword: str | None,
+        others: Sequence[str],
+        later: Sequence[str] = (),
     ) -> Candidate:
-        """The best candidate that has the keyword, if any, and the characters still to be met."""
-        wanted = self.wanted(keyword, others)
+        """The best candidate that has the keyword, if any, and the characters still to be met.
+
+        It leans towards the words and names of the `later` sentences, so as to lead up to them.
+        """
+        wanted, ahead = self.wanted(keyword, others), " ".join(later)
+        names = [word for word in CAPITALISED.findall(ahead) if word not in NOT_NAMES]
+        leads = dict.fromkeys(content_words(ahead), _LEAD_BOOST) | dict.fromkeys(names, _NAME_BOOST)
 
         def rank(candidate: Candidate) -> tuple[bool, int, float]:
             used = [mentions(candidate.text, word) for word in wanted]
@@ -45,9 +59,10 @@ class Drafter:
 
         pool: list[Candidate] = []
         for boost in _BOOSTS:
-            boosts = dict.fromkeys(wanted, boost)
+            boosts = leads | dict.fromkeys(wanted, boost)
             must_stop = boost != _BOOSTS[0] and not pool
-            tries = self.candidates([at] * CANDIDATES, place, boosts, others, must_stop * boost)
+            starts, haste = [at] * CANDIDATES, must_stop * boost
+            tries = self.candidates(starts, place, boosts, [*others, *later], haste)
             self.sampler.complete(tries)
             pool += [candidate for candidate in tries if candidate.finished]
             if any(rank(candidate)[0] for candidate in pool):

@@ -33,15 +33,16 @@ class Planner:
         at, unread = decoder.start, [prompts.reviewing(title)]
         generic = decoder.read(decoder.start, prompts.writing(_NO_TITLE, []), prompts.PLAN)
         plans = [decoder.read(self.drafter.heading, prompts.PLAN), generic]
-        used, sentences = [*keywords.values()], [*given.values()]
+        used, earlier = [*keywords.values()], list[str]()
         for place in range(decoder.settings.sentences):
             unread.append(prompts.number(place))
             if sentence := given.get(place):
                 unread.append(prompts.line(sentence))
             else:
-                best = self.drafter.sentence(decoder.read(at, *unread), place, None, sentences)
+                later = [text for index, text in given.items() if index > place]
+                best = self.drafter.sentence(decoder.read(at, *unread), place, None, earlier, later)
                 at, unread, sentence = best.end, [prompts.END], best.text.strip()
-                sentences.append(sentence)
+            earlier.append(sentence)
             options = [keywords[place]] if place in keywords else _options(sentence, used)
             keyword, plans = self._choose(plans, options or [self.keyword(plans[0], used)])
             used.append(keyword)
