@@ -20,6 +20,43 @@ def test_write(writer, writer_folder, capsys):
     assert capsys.readouterr().out.endswith(f"The bee\n{story.final}\n\n")
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"The bee\nA caf\xc3\xa9, a train",
+        "\r\n The bee \r\n\r\nA café, a train\r\n".encode("utf-16"),
+        b'{"title": "The bee", "id": 1}\n\n{"title": "A caf\\u00e9, a train"}\n',
+    ],
+)
+def test_a_file_of_titles_gives_each_story_as_if_written_alone(
+    content, writer, writer_folder, tmp_path, capsys
+):
+    (tmp_path / "titles").write_bytes(content)
+    command = ["write", "--titles", str(tmp_path / "titles"), "--model", str(writer_folder)]
+    assert main([*command, "--seed", "4", "--passes", "1"]) == 0
+    alone = [writer.write("The bee", 1, seed=4), writer.write("A café, a train", 1, seed=5)]
+    assert [*map(json.loads, capsys.readouterr().out.splitlines())] == [s.to_dict() for s in alone]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.txt", "The bee\n\n---\n", "line 3: The title has no words"),
+        ("t.jsonl", '{"title": "The bee"}\n{"name": "Ada"}', "line 2: Object missing"),
+        ("t.txt", "\n \n", "has no titles"),
+        ("t.CSV", "title,id\nThe bee,1", "is a table"),
+    ],
+)
+def test_a_bad_file_of_titles_is_refused_before_any_story(
+    name, content, message, writer_folder, tmp_path, capsys
+):
+    (tmp_path / name).write_text(content)
+    assert main(["write", "--titles", str(tmp_path / name), "--model", str(writer_folder)]) == 1
+    out, err = capsys.readouterr()
+    assert message in err
+    assert not out
+
+
 def test_write_takes_every_way_of_steering(adapted, adapted_folder, monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(" ".join(DRAFT).encode("utf-16"))))
     command = ["write", "The drunk bee", "--model", str(adapted_folder), "--format", "json"]

@@ -4,10 +4,11 @@ import torch
 from textseg_core.nn.padding import pad_ids
 from textseg_core.nn.softmax import TiedAdaptiveSoftmax
 from textseg_core.text.rake import candidate_phrases, word_scores
-from textseg_core.text.vocabulary import SPECIALS, START, UNK, Vocabulary
+from textseg_core.text.vocabulary import SPECIALS, UNK, Vocabulary
 from textseg_core.writing import metrics
 from textseg_core.writing.corpus import StoryRecord, learn_case, plan_stories
-from textseg_core.writing.recurrent.network import StoryNetwork, WriterSettings
+from textseg_core.writing.recurrent.network import StoryNetwork
+from textseg_core.writing.recurrent.settings import WriterSettings
 from textseg_core.writing.storylines import extract_storyline
 from textseg_core.writing.tokens import detokenize, tokenize_sentence
 
@@ -25,7 +26,7 @@ def network():
 
 def predict(network, titles, drafts):
     plan = network.encode_plan(pad_ids(titles, "cpu"), pad_ids([[5, 6]] * len(titles), "cpu"))
-    states = network.read_story(pad_ids([[START, 7, 4, 8]] * len(titles), "cpu"), plan)
+    states = network.read_story(pad_ids([[7, 4, 8, 9]] * len(titles), "cpu"), plan)
     return network.writer.predict(states, plan.source, network.encode_draft(pad_ids(drafts, "cpu")))
 
 

@@ -29,3 +29,4 @@ class WriteRequest(Settings, frozen=True):
     draft: list[str] | None = None
     locked: dict[int, str] | None = None
     classroom: bool = True
+    search: str | list[str] = "sample"

@@ -33,6 +33,7 @@ class StoryForm(Form):
     seed = IntegerField("Seed", [Optional()], default=0)
     creativity = FloatField("Creativity, 0 to 2", [Optional()], widget=NumberInput(step="any"))
     schema = StringField("Planning", default="static")
+    search = StringField("Search, for recurrent models", default="sample")
     model = StringField("Model")
     classroom = SwitchField("Keep it fit for a classroom", default=True)
     own_draft = TextAreaField("Your draft", [Length(max=MAX_DRAFT)], default="")
@@ -88,6 +89,7 @@ class StoryForm(Form):
             "draft": draft,
             "locked": {place: text for place, text in sentences if str(place) in self.locks.data},
             "classroom": self.classroom.data,
+            "search": self.search.data.split(","),
         }
 
     def begin(self, seed: int) -> None:

@@ -14,12 +14,20 @@ from textseg_core.cli.terminal import printable, report_warning
 from textseg_core.errors import InputError
 
 if TYPE_CHECKING:
+    from textseg_core.checkpoints import Checkpoint
     from textseg_core.writing.results import Draft, Event, Story
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("title", metavar="TITLE")
+    titles = parser.add_mutually_exclusive_group(required=True)
+    titles.add_argument("title", nargs="?", metavar="TITLE")
+    titles.add_argument(
+        "--titles",
+        type=Path,
+        metavar="FILE",
+        help="a title a line; the stories are printed as JSON Lines, each with the next seed",
+    )
     add("--model", default="story", metavar="M", help="a name or a folder (default: story)")
     add("--passes", type=int, default=2, metavar="N", help="editing passes (default: 2)")
     add("--seed", type=int, default=0, metavar="N", help="another seed gives another story")
@@ -29,6 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("static", "dynamic"),
         default="static",
         help="plan the whole storyline first, or a word before each sentence (default: static)",
+    )
+    add(
+        "--search",
+        type=lambda value: value.replace(",", " ").split(),
+        default="sample",
+        metavar="S",
+        help="for story-rnn: sample (default), beam or greedy; or one a draft, as in sample,beam",
     )
     add(
         "--storyline",
@@ -66,6 +81,9 @@ def run(args: argparse.Namespace) -> int:
     checkpoint = Checkpoint.open(args.model, "writing")
     length = story_length(checkpoint)
     arguments = _arguments(args, length)
+    if args.titles:
+        _write_many(checkpoint, _briefs(args.titles, arguments, length))
+        return 0
     check_brief(length, **arguments)  # a slip should not cost a download
     writer = Writer(checkpoint)
     if args.format == "json":
@@ -76,6 +94,31 @@ def run(args: argparse.Namespace) -> int:
     for warning in story.warnings:
         report_warning(warning)
     return 0
+
+
+def _briefs(path: Path, arguments: dict[str, Any], length: int) -> list[dict[str, Any]]:
+    """All are checked first, so that a bad line cannot end a long run part-way."""
+    from textseg_core.writing.brief import check_brief
+    from textseg_core.writing.title_files import read_titles
+
+    briefs = []
+    for seed, title in enumerate(read_titles(path), start=arguments["seed"]):
+        briefs.append(arguments | {"title": title.text, "seed": seed})
+        try:
+            check_brief(length, **briefs[-1])
+        except InputError as error:
+            raise InputError(f"{title.place}: {error}") from None
+    return briefs
+
+
+def _write_many(checkpoint: "Checkpoint", briefs: list[dict[str, Any]]) -> None:
+    from tqdm import tqdm
+
+    from textseg_core import Writer
+
+    writer = Writer(checkpoint)
+    for brief in tqdm(briefs, unit="story", disable=None):
+        print(json.dumps(writer.write(**brief).to_dict(), ensure_ascii=False), flush=True)
 
 
 def _lock(value: str) -> tuple[int, str]:
@@ -93,7 +136,7 @@ def _arguments(args: argparse.Namespace, length: int) -> dict[str, Any]:
         if number - 1 in locked:
             raise InputError(f"Sentence {number} is locked twice. Keep one.")
         locked[number - 1] = sentence
-    plain = ("title", "passes", "seed", "creativity", "schema", "classroom")
+    plain = ("title", "passes", "seed", "creativity", "schema", "classroom", "search")
     return {name: getattr(args, name) for name in plain} | {
         "storyline": None if args.storyline is None else args.storyline.replace(",", " ").split(),
         "draft": None if args.draft is None else _read_draft(args.draft, length),

@@ -47,3 +47,20 @@ class BiRNN(nn.Module):
                 states = states.to(torch.get_autocast_dtype("cpu"))
             states = torch.cat([ahead(states)[0], reverse(back(reverse(states))[0])], dim=-1)
         return states
+
+
+class SelfAttentiveBiGRU(nn.Module):
+    """Two layers with multi-head self-attention between them: masked, normalised and residual."""
+
+    def __init__(self, input_size: int, hidden_size: int, heads: int) -> None:
+        super().__init__()
+        self.lower = BiRNN("gru", input_size, hidden_size)
+        self.norm = nn.LayerNorm(2 * hidden_size)
+        self.attention = nn.MultiheadAttention(2 * hidden_size, heads, batch_first=True)
+        self.upper = BiRNN("gru", 2 * hidden_size, hidden_size)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:  # [B, T, I], [B, T] -> [B, T, 2H]
+        states = self.lower(states, mask)
+        normal = self.norm(states)
+        context, _ = self.attention(normal, normal, normal, ~mask, need_weights=False)
+        return self.upper(states + context, mask)

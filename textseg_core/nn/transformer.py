@@ -21,13 +21,13 @@ class Transformer(nn.Module):
         self.norm = nn.LayerNorm(size)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:  # [B, T, I], [B, T] -> [B, T, H]
-        states = self.projection(states) + _sinusoids(mask.size(1), self.output_size, mask.device)
+        states = self.projection(states) + sinusoids(mask.size(1), self.output_size, mask.device)
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=~mask)
         return self.norm(states)
 
 
-def _sinusoids(length: int, size: int, device: torch.device) -> Tensor:  # [length, size]
+def sinusoids(length: int, size: int, device: torch.device) -> Tensor:  # [length, size]
     rates = 10_000 ** (-torch.arange(0, size, 2, device=device) / size)
     angles = torch.arange(length, device=device)[:, None] * rates
     return torch.cat([angles.sin(), angles.cos()], dim=-1)[:, :size]

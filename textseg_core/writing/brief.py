@@ -18,6 +18,8 @@ MAX_SEED = 2**32 - 1
 MAX_CREATIVITY = 2.0
 DEFAULT_CREATIVITY = 0.8
 
+Search = Literal["sample", "beam", "greedy"]
+
 
 class Brief(Settings, frozen=True):
     title: str
@@ -29,6 +31,13 @@ class Brief(Settings, frozen=True):
     draft: Sequence[str] | None
     locked: Mapping[int, str] | None
     classroom: bool
+    search: Search | Annotated[Sequence[Search], msgspec.Meta(min_length=1)]
+
+    @property
+    def searches(self) -> list[Search]:
+        """One for each draft. The last that was given serves the rest."""
+        given = [self.search] if isinstance(self.search, str) else self.search
+        return [given[min(number, len(given) - 1)] for number in range(self.passes + 1)]
 
     @property
     def given(self) -> dict[int, str]:

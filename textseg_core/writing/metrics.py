@@ -66,11 +66,8 @@ def rouge_l(stories: Stories, references: Stories) -> float:
 
 def rouge_l_by_story(stories: Stories, references: Stories) -> list[float]:
     """F1 of the longest common subsequence of words, unstemmed (Lin 2004)."""
-    scores = []
-    for story, reference in zip(stories, references, strict=True):
-        ours, theirs = _rouge_words(story), _rouge_words(reference)
-        scores.append(200 * _common_length(ours, theirs) / (len(ours) + len(theirs) or 1))
-    return scores
+    pairs = zip(map(_rouge_words, stories), map(_rouge_words, references), strict=True)
+    return [100 * subsequence_f1(*pair) for pair in pairs]
 
 
 def _rouge_words(story: Sequence[str]) -> list[str]:
@@ -78,13 +75,13 @@ def _rouge_words(story: Sequence[str]) -> list[str]:
     return _ROUGE_WORD.findall(" ".join(story).lower().replace(" n't", "n't"))
 
 
-def _common_length(one: Sequence[str], other: Sequence[str]) -> int:
+def subsequence_f1(one: Sequence[object], other: Sequence[object]) -> float:
     row = [0] * (len(other) + 1)
     for word in one:
         above, row = row, [0]
         for index, candidate in enumerate(other):
             row.append(above[index] + 1 if word == candidate else max(above[index + 1], row[-1]))
-    return row[-1]
+    return 2 * row[-1] / (len(one) + len(other) or 1)
 
 
 @cache

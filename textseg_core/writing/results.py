@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
@@ -42,6 +42,23 @@ class Draft:
 
 
 @dataclass(frozen=True)
+class Glance:
+    """Where a recurrent writer looked for one word. The last three are for an editing pass."""
+
+    word: str
+    on_source: tuple[float, ...]
+    draft_word: str | None = None  # the one attended to most
+    on_draft: float | None = None  # that word's share
+    kept: float | None = None  # the share of the draft's context that the revision gate let by
+
+
+@dataclass(frozen=True)
+class Attention:
+    source: tuple[str, ...]  # the storyline's words, where the network reads them, and the title's
+    glances: tuple[Glance, ...]
+
+
+@dataclass(frozen=True)
 class Story:
     model: str
     title: str
@@ -49,6 +66,8 @@ class Story:
     storyline: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     drafts: tuple[Draft, ...] = ()
+    # For each draft of a recurrent writer. It is many times the story's size, so it is not saved.
+    attention: tuple[Attention, ...] = field(default=(), repr=False)
 
     @property
     def final(self) -> str:
@@ -69,9 +88,15 @@ class Story:
         return replace(self, warnings=(*self.warnings, warning)) if words else self
 
     def to_dict(self) -> dict[str, Any]:
-        drafts = [draft.to_dict() for draft in self.drafts]
-        lists = {"storyline": [*self.storyline], "warnings": [*self.warnings], "drafts": drafts}
-        return asdict(self) | lists | {"final": self.final}
+        return {
+            "model": self.model,
+            "title": self.title,
+            "seed": self.seed,
+            "storyline": [*self.storyline],
+            "warnings": [*self.warnings],
+            "drafts": [draft.to_dict() for draft in self.drafts],
+            "final": self.final,
+        }
 
 
 @dataclass(frozen=True)

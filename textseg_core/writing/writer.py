@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Protocol
 
 from textseg_core.checkpoints import Checkpoint
-from textseg_core.errors import CheckpointError, InputError
+from textseg_core.errors import CheckpointError
 from textseg_core.writing.brief import Brief, check_brief
 from textseg_core.writing.classroom import unfit_words
 from textseg_core.writing.results import Event, Story
@@ -25,8 +25,8 @@ class Author(Protocol):
     @property
     def sentences(self) -> int: ...
 
-    @property
-    def schemas(self) -> tuple[str, ...]: ...
+    def check(self, brief: Brief) -> None:
+        """Refuse what this model cannot do."""
 
     def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
         """Fill in `story` and return it, with every event on the way but the last."""
@@ -57,14 +57,16 @@ class Writer:
         draft: Sequence[str] | None = None,
         locked: Mapping[int, str] | None = None,
         classroom: bool = True,
+        search: str | Sequence[str] = "sample",
     ) -> Story:
         """Write a first draft, or take `draft` as it, and edit it `passes` times.
 
         `creativity` is the sampling temperature. A `locked` sentence stands in every draft.
-        With `classroom`, the model writes no word that is unfit for a class.
+        With `classroom`, the model writes no word that is unfit for a class. A recurrent
+        writer's `search` is "sample", "beam" or "greedy", or a list with one for each draft.
         """
         events = self.stream(
-            title, passes, seed, creativity, schema, storyline, draft, locked, classroom
+            title, passes, seed, creativity, schema, storyline, draft, locked, classroom, search
         )
         return deque(events, maxlen=1)[0].story
 
@@ -79,6 +81,7 @@ class Writer:
         draft: Sequence[str] | None = None,
         locked: Mapping[int, str] | None = None,
         classroom: bool = True,
+        search: str | Sequence[str] = "sample",
     ) -> Generator[Event, None, None]:
         """As `write`, step by step. Bad input raises at once; closing it stops the work."""
         brief = check_brief(
@@ -92,12 +95,17 @@ class Writer:
             draft=draft,
             locked=locked,
             classroom=classroom,
+            search=search,
         )
-        if brief.schema not in self._author.schemas:
-            raise InputError(
-                f"{self.name} plans the whole storyline first. Choose the static schema."
-            )
+        self._author.check(brief)
         return self._events(brief)
+
+    def plan(self, title: str, seed: int = 0, creativity: float | None = None) -> tuple[str, ...]:
+        """Only the storyline that `write` would follow."""
+        for event in self.stream(title, 0, seed, creativity):
+            if len(event.story.storyline) == self._author.sentences:
+                break
+        return event.story.storyline
 
     def _events(self, brief: Brief) -> Generator[Event, None, None]:
         story = Story(self.name, brief.title, brief.seed)

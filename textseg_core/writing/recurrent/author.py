@@ -5,70 +5,107 @@ from collections.abc import Generator
 from dataclasses import replace
 from itertools import chain
 
+import torch
+
 from textseg_core.checkpoints import Checkpoint
+from textseg_core.errors import InputError
+from textseg_core.text.vocabulary import PAD
 from textseg_core.writing.brief import Brief
+from textseg_core.writing.recurrent.attending import attention_of
+from textseg_core.writing.recurrent.beam import Beam
+from textseg_core.writing.recurrent.candidates import CANDIDATES, Proposer
+from textseg_core.writing.recurrent.drafting import Pass
 from textseg_core.writing.recurrent.lexicon import Lexicon
-from textseg_core.writing.recurrent.network import StoryNetwork, WriterSettings
+from textseg_core.writing.recurrent.network import StoryNetwork
+from textseg_core.writing.recurrent.planning import Planner
 from textseg_core.writing.recurrent.sampling import Sampler
-from textseg_core.writing.recurrent.search import Search
+from textseg_core.writing.recurrent.settings import WriterSettings
 from textseg_core.writing.results import Event, Story
 from textseg_core.writing.tokens import Truecaser, detokenize, tokenize, tokenize_sentence
 
 
 class RecurrentAuthor:
-    schemas = ("static",)
-
     def __init__(self, checkpoint: Checkpoint) -> None:
         settings = checkpoint.settings(WriterSettings)
-        self.sentences = settings.sentences
+        self.sentences, self._name = settings.sentences, checkpoint.config.name
         self._vocabulary = checkpoint.vocabulary()
         self._network = StoryNetwork(settings, self._vocabulary).eval()
         checkpoint.load_weights(self._network)
+        self._network.requires_grad_(False)
         # The vocabulary is in order of frequency, so it tells each word's usual case.
         ranks = {word: rank for rank, word in enumerate(reversed(self._vocabulary.words), start=1)}
         self._usual = Truecaser(Counter(ranks)).usual
 
+    def check(self, brief: Brief) -> None:
+        planning = self._network.planning
+        if planning == "none" and (brief.storyline or brief.schema == "dynamic"):
+            raise InputError(f"{self._name} writes with no plan. Give no storyline or schema.")
+        if brief.schema == "dynamic" and planning != "dynamic":
+            raise InputError(
+                f"{self._name} plans the whole storyline first. Choose the static schema."
+            )
+
     def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
-        given = brief.given
+        network, given = self._network, brief.given
         tokens = {text: self._sentence_tokens(text) for text in given.values()}
         title = [*map(self._usual, tokenize(brief.title))]
         keywords = {
             place: word if word in self._vocabulary else self._usual(word)
             for place, word in brief.keywords.items()
+            if network.planning != "none"
         }
-        lexicon = Lexicon(self._vocabulary, chain(title, keywords.values(), *tokens.values()))
-        ids = {text: lexicon.encode(words) for text, words in tokens.items()}
-        # A sentence of the user's that an editing pass copies comes back exactly as typed.
-        as_typed = {tuple(sentence): text for text, sentence in ids.items()}
-
-        sampler = Sampler(brief.temperature, brief.seed)
-        search = Search(self._network, lexicon, sampler, brief.classroom)
-        fixed = dict(zip(keywords, lexicon.encode(keywords.values()), strict=True))
-        storyline = search.storyline(lexicon.encode(title), fixed)
-        story = replace(story, storyline=tuple(lexicon.decode(storyline)))
         story = story.with_warning(
             "The model does not know {}. It writes English only, and can copy an unknown word but "
             "not tell what it means.",
-            Lexicon(self._vocabulary, [*title, *story.storyline]).extra,
+            Lexicon(self._vocabulary, [*title, *keywords.values()]).extra,
         )
-        yield Event("storyline", story)
+        words = chain(title, keywords.values(), *tokens.values())
+        lexicon = Lexicon(self._vocabulary, words, brief.classroom)
+        ids = {text: lexicon.encode(words) for text, words in tokens.items()}
+        # A sentence of the user's that an editing pass copies comes back exactly as typed.
+        as_typed = {tuple(sentence): text for text, sentence in ids.items()}
+        proposers = _proposers(brief)
 
-        plan = search.encode(lexicon.encode(title), storyline)
+        storyline: list[int] = []
+        if network.planning != "none":
+            fixed = dict(zip(keywords, lexicon.encode(keywords.values()), strict=True))
+            planner = Planner(network, lexicon, proposers[0], lexicon.encode(title), fixed)
+            if brief.schema == "static":
+                storyline = planner.storyline()
+                story = replace(story, storyline=tuple(lexicon.decode(storyline)))
+                yield Event("storyline", story)
+        padded = storyline or [PAD] * self.sentences
+        plan = network.encode_plan(torch.tensor([lexicon.encode(title)]), torch.tensor([padded]))
+
         previous: list[list[int]] = []
-        for number in range(brief.passes + 1):
+        for number, proposer in enumerate(proposers):
             kept = (brief.locked or {}) if number else given
-            written: list[list[int]] = []
+            locked = {place: ids[text] for place, text in kept.items()}
+            current = Pass(network, lexicon, proposer, plan, number, previous, locked)
             sentences: list[str] = []
-            for sentence in search.draft(plan, previous, {p: ids[t] for p, t in kept.items()}):
-                text = kept.get(len(written)) or as_typed.get(tuple(sentence))
-                written.append(sentence)
+            for place in range(self.sentences):
+                if brief.schema == "dynamic" and not number:
+                    storyline.append(planner.keyword(storyline, current.states[0]))
+                    current.follow(storyline)
+                    story = replace(story, storyline=tuple(lexicon.decode(storyline)))
+                    yield Event("storyline", story)
+                sentence = current.next_sentence()
+                text = kept.get(place) or as_typed.get(tuple(sentence))
                 sentences.append(text or detokenize(lexicon.decode(sentence)))
                 story = story.with_draft(number, sentences)
                 yield Event("sentence", story)
-            previous = written
+            plan, previous = current.plan, current.sentences
+            story = replace(story, attention=(*story.attention, attention_of(current)))
             yield Event("draft", story)
         return story
 
     def _sentence_tokens(self, sentence: str) -> list[str]:
         first, *rest = tokenize_sentence(sentence)
         return [self._usual(first), *rest]
+
+
+def _proposers(brief: Brief) -> list[Proposer]:
+    """One for each draft."""
+    sampler = Sampler(brief.temperature, brief.seed)
+    named: dict[str, Proposer] = {"sample": sampler, "beam": Beam(CANDIDATES), "greedy": Beam(1)}
+    return [named[search] for search in brief.searches]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from textseg_core.text.vocabulary import UNK, Vocabulary
+from textseg_core.writing.classroom import unfit_words
 
 
 class Lexicon:
@@ -11,8 +12,10 @@ class Lexicon:
     Those get the ids from `len(vocabulary)` up (See et al. 2017).
     """
 
-    def __init__(self, vocabulary: Vocabulary, words: Iterable[str]) -> None:
-        self.vocabulary = vocabulary
+    def __init__(
+        self, vocabulary: Vocabulary, words: Iterable[str], classroom: bool = False
+    ) -> None:
+        self.vocabulary, self.classroom = vocabulary, classroom
         unknown = {word.lower(): word for word in words if word not in vocabulary}
         self.extra = list(unknown.values())
         self._extra_ids = {word: len(vocabulary) + index for index, word in enumerate(unknown)}
@@ -24,6 +27,9 @@ class Lexicon:
     def decode(self, ids: Iterable[int]) -> list[str]:
         size = len(self.vocabulary)
         return [self.vocabulary.words[i] if i < size else self.extra[i - size] for i in ids]
+
+    def is_fit(self, ids: Iterable[int]) -> bool:
+        return not (self.classroom and unfit_words(" ".join(self.decode(ids))))
 
     def __len__(self) -> int:
         return len(self.vocabulary) + len(self.extra)

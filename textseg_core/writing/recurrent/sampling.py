@@ -1,35 +1,19 @@
 """Samples a batch of word sequences under hard rules."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
 import torch
 from torch import Tensor
 
-from textseg_core.errors import InputError
 from textseg_core.nn.softmax import draw
 from textseg_core.text.vocabulary import SPECIALS
+from textseg_core.writing.recurrent.candidates import (
+    CANDIDATES,
+    Candidate,
+    Rules,
+    Step,
+    out_of_words,
+)
 
-CANDIDATES = 16
 _TOP_WORDS = 30
-
-# From the last words [B, 1], the states [B, H] and the position: new states [B, H], and the next
-# word's probabilities [B, V].
-Step = Callable[[Tensor, Tensor, int], tuple[Tensor, Tensor]]
-
-
-@dataclass
-class Candidate:
-    ids: list[int] = field(default_factory=list)
-    log_probability: float = 0.0
-    finished: bool = False
-
-
-class Rules(NamedTuple):
-    allows: Callable[[list[int], int], bool]  # the words so far, and the next
-    finishes: Callable[[list[int]], bool]
-    max_length: int
 
 
 class Sampler:
@@ -39,9 +23,10 @@ class Sampler:
         self.temperature = max(temperature, 1e-3)
         self.generator = torch.Generator().manual_seed(seed)
 
-    def sample(self, step: Step, first: int, state: Tensor, rules: Rules) -> list[Candidate]:
+    def propose(self, step: Step, first: int, state: Tensor, rules: Rules) -> list[Candidate]:
         candidates = live = [Candidate() for _ in range(CANDIDATES)]
-        previous, state = torch.full((CANDIDATES, 1), first), state.expand(CANDIDATES, -1)
+        previous = torch.full((CANDIDATES, 1), first)
+        state = state.expand(CANDIDATES, *state.shape[1:])
         for position in range(rules.max_length):
             state, probabilities = step(previous, state, position)
             self._extend(live, probabilities, rules)
@@ -60,7 +45,7 @@ class Sampler:
         while waiting:
             top = probabilities[waiting].topk(min(_TOP_WORDS, probabilities.size(1)))
             if not top.values[:, 0].all():
-                raise InputError("The model knows too few words to write without repeating itself.")
+                raise out_of_words()
             logs = top.values.log()
             picks = draw(logs / self.temperature, self.generator)[:, None]
             words, scores = (

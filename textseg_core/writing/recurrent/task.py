@@ -1,10 +1,11 @@
-"""Trains the planner and the Writing-Editing Network together."""
+"""Trains the planner and the Writing-Editing Network, together or apart."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from random import Random
+from typing import Literal
 
 import torch
 from torch import Tensor
@@ -13,16 +14,25 @@ from textseg_core.cards import Scores
 from textseg_core.errors import InputError
 from textseg_core.nn.padding import pad_ids
 from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
-from textseg_core.text.vocabulary import PAD, START, Vocabulary
+from textseg_core.text.vocabulary import Vocabulary
 from textseg_core.training.task import Setup, sort_by_length
 from textseg_core.writing.corpus import PlannedStory, learn_case, plan_stories, read_stories
 from textseg_core.writing.recurrent.lexicon import Lexicon
-from textseg_core.writing.recurrent.network import Plan, StoryNetwork, WriterSettings
+from textseg_core.writing.recurrent.network import Plan, StoryNetwork, shift_right
+from textseg_core.writing.recurrent.prediction import Prediction
+from textseg_core.writing.recurrent.reward import self_critical_losses
+from textseg_core.writing.recurrent.settings import WriterSettings
+from textseg_core.writing.recurrent.training_drafts import partly_rewritten, teacher_forced
+
+_MODULES = {"planner": ("planner", "story_cue"), "story": ("writer", "editors", "keyword_cue")}
 
 
 class Objective(Settings, frozen=True):
+    part: Literal["both", "planner", "story"] = "both"
+    drafts: Literal["free_running", "teacher_forced"] = "free_running"
     planner_weight: NonNegative = 0.2
     editor_weight: NonNegative = 0.3
+    reward_weight: NonNegative = 0.0
     edited_share: Share = 0.33  # of each batch, also goes through an editing pass
     rewritten_share: Share = 0.45  # of a training draft's sentences are the model's own
     draft_temperature: Share = 0.8
@@ -60,6 +70,8 @@ class WritingTask:
             if start
             else parse(config.model, WriterSettings, "[model]")
         )
+        if self.objective.part == "planner" and self.settings.planning == "none":
+            raise InputError('A model with planning = "none" has no planner to train.')
         records = read_stories(setup.corpora, "train")
         truecaser, length = learn_case(records), self.settings.sentences
         train = plan_stories(records, truecaser, length)
@@ -72,76 +84,104 @@ class WritingTask:
         self.train = [Example.encode(story, self.vocabulary) for story in train]
         self.dev = [Example.encode(story, self.vocabulary) for story in dev]
         self.network = StoryNetwork(self.settings, self.vocabulary)
+        if start and self.objective.part != "both":
+            self._freeze_other_parts()
 
     def batches(self, size: int, random: Random) -> list[list[Example]]:
         return _batch(self.train, size, random)
 
     def loss(self, batch: Sequence[Example]) -> Tensor:
-        return self._weigh(*(losses.mean() for losses in self._word_losses(batch)))
+        losses = self._word_losses(batch, rewarded=self.objective.reward_weight > 0)
+        return self._weigh({name: each.mean() for name, each in losses.items()})
 
     def validate(self) -> Scores:
-        parts = zip(*map(self._word_losses, _batch(self.dev, 64, Random(0))), strict=True)
-        planner, writer, editor = (torch.cat(losses).mean() for losses in parts)
-        return {
-            "dev_loss": self._weigh(planner, writer, editor).item(),
-            "planner_perplexity": planner.exp().item(),
-            "writer_perplexity": writer.exp().item(),
-            "editor_perplexity": editor.exp().item(),
+        batches = [self._word_losses(batch) for batch in _batch(self.dev, 64, Random(0))]
+        means = {name: torch.cat([each[name] for each in batches]).mean() for name in batches[0]}
+        perplexities = {f"{name}_perplexity": mean.exp().item() for name, mean in means.items()}
+        return {"dev_loss": self._weigh(means).item(), **perplexities}
+
+    def _weigh(self, means: dict[str, Tensor]) -> Tensor:
+        objective = self.objective
+        weights = {
+            "planner": objective.planner_weight,
+            "writer": 1.0,
+            "editor": objective.editor_weight,
+            "reward": objective.reward_weight,
         }
+        return torch.stack([weights[name] * mean for name, mean in means.items()]).sum()
 
-    def _weigh(self, planner: Tensor, writer: Tensor, editor: Tensor) -> Tensor:
-        return (
-            writer + self.objective.planner_weight * planner + self.objective.editor_weight * editor
-        )
-
-    def _word_losses(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor]:
-        """Negative log-likelihoods of the storylines, the first pass and an editing pass."""
-        network, words = self.network, self.network.words
+    def _word_losses(self, batch: Sequence[Example], rewarded: bool = False) -> dict[str, Tensor]:
+        """Negative log-likelihoods of the storylines, the first pass and the editing passes."""
+        network, part = self.network, self.objective.part
         title = pad_ids([example.title for example in batch], self.device)
         storyline = pad_ids([example.storyline for example in batch], self.device)
         story = pad_ids([example.story for example in batch], self.device)
-
-        memory = network.encode_title(title)
-        vectors = words.embed(_shift_right(storyline)) + network.places
-        states = network.planner.decode(vectors, network.planner.initial_state(memory))
-        planned = words.log_likelihood(network.planner.predict(states, memory), storyline)
+        losses = {}
+        if part != "story" and network.planning != "none":
+            losses["planner"] = self._planner_losses(title, storyline)
+        if part == "planner" and network.planning == "static":
+            return losses
 
         plan = network.encode_plan(title, storyline)
-        states = network.read_story(_shift_right(story), plan)
-        written = words.log_likelihood(network.writer.predict(states, plan.source), story)
+        states = network.read_story(story, plan)
+        if losses and network.planning == "dynamic":
+            # Without the story it learnt the static schema above, so one model offers both.
+            starts = [[0, *accumulate(map(len, example.sentences[:-1]))] for example in batch]
+            before = torch.cat([network.begin(plan)[:, None], states], dim=1)
+            so_far = before.take_along_dim(pad_ids(starts, self.device)[..., None], dim=1)
+            dynamic = self._planner_losses(title, storyline, so_far)
+            losses["planner"] = torch.cat([losses["planner"], dynamic])
+        if part == "planner":
+            return losses
 
-        # Attention is not fed back into the decoder, so its states serve both passes.
+        prediction = network.writer.predict(states, plan.source)
+        losses["writer"] = -network.words.log_likelihood(prediction, story)
         some = slice(max(1, round(len(batch) * self.objective.edited_share)))
-        draft = network.encode_draft(self._drafts(batch[some], plan, states))
-        prediction = network.writer.predict(states[some], plan.source.rows(some), draft)
-        return -planned, -written, -words.log_likelihood(prediction, story[some])
+        first = Prediction(*(each[some] for each in prediction))
+        edited = (batch[some], story[some], plan.rows(some), states[some], first)
+        return losses | self._editor_losses(*edited, rewarded)
 
-    @torch.no_grad()
-    def _drafts(self, batch: Sequence[Example], plan: Plan, states: Tensor) -> Tensor:  # [B, D]
-        """The references, with some sentences replaced by the model's own free-running ones.
+    def _planner_losses(
+        self, title: Tensor, storyline: Tensor, so_far: Tensor | None = None
+    ) -> Tensor:
+        network, memory = self.network, self.network.encode_title(title)
+        state = network.planner.initial_state(memory)
+        states = network.read_storyline(shift_right(storyline), 0, state, so_far)
+        return -network.words.log_likelihood(network.planner.predict(states, memory), storyline)
 
-        A wholly teacher-forced draft is unlike any that the editor meets when writing. A wholly
-        free-running one says nothing about the reference, and the editor learns to ignore it.
-        """
+    def _editor_losses(
+        self,
+        batch: Sequence[Example],
+        story: Tensor,  # [B, T]
+        plan: Plan,
+        first_states: Tensor,  # [B, T, H]
+        prediction: Prediction,  # the first pass's
+        rewarded: bool,
+    ) -> dict[str, Tensor]:
         network, objective = self.network, self.objective
-        drafts = [list(example.sentences) for example in batch]
-        chosen = torch.rand(len(batch), self.settings.sentences) < objective.rewritten_share
-        rows, places = chosen.nonzero().to(self.device).unbind(1)
-        if len(rows):
-            starts = [[0, *accumulate(map(len, draft))] for draft in drafts]
-            state = states[rows, pad_ids(starts, self.device)[rows, places]]  # [N, H]
-            source, cues = plan.source.rows(rows), plan.cues[rows, places, None]
-            sampled = []
-            for _ in range(objective.draft_sentence_words):
-                prediction = network.writer.predict(state[:, None], source)
-                sampled.append(network.words.sample_next(prediction, objective.draft_temperature))
-                state = network.read(sampled[-1][:, None], cues, state)[:, 0]
-            ends = set(network.sentence_ends.tolist())
-            sentences = torch.stack(sampled, dim=1).tolist()
-            for row, place, ids in zip(rows.tolist(), places.tolist(), sentences, strict=True):
-                if length := next((n for n, word in enumerate(ids, 1) if word in ends), 0):
-                    drafts[row][place] = [word for word in ids[:length] if word != PAD]
-        return pad_ids([list(chain.from_iterable(draft)) for draft in drafts], self.device)
+        losses: dict[str, list[Tensor]] = defaultdict(list)
+        for number in range(1, max(1, len(network.editors)) + 1):
+            if objective.drafts == "teacher_forced":
+                ids = teacher_forced(network, prediction, story)
+            else:
+                # A later pass meets a draft that has less wrong with it.
+                references, share = [e.sentences for e in batch], objective.rewritten_share / number
+                sampling = (objective.draft_temperature, objective.draft_sentence_words)
+                ids = partly_rewritten(network, references, plan, first_states, share, *sampling)
+            draft = network.encode_draft(ids)
+            # Attention is not fed back, so a shared decoder's states serve both passes.
+            states = network.read_story(story, plan, number) if network.editors else first_states
+            prediction = network.writer.predict(states, plan.source, draft)
+            losses["editor"].append(-network.words.log_likelihood(prediction, story))
+            if rewarded:
+                losses["reward"].append(self_critical_losses(network, plan, draft, number, story))
+        return {name: torch.cat(each) for name, each in losses.items()}
+
+    def _freeze_other_parts(self) -> None:
+        """The shared embeddings too, so that the other part writes just as it did."""
+        for name, parameter in self.network.named_parameters():
+            module = name.partition(".")[0]
+            parameter.requires_grad_(module in _MODULES[self.objective.part])
 
 
 def _batch(examples: Sequence[Example], size: int, random: Random) -> list[list[Example]]:
@@ -149,7 +189,3 @@ def _batch(examples: Sequence[Example], size: int, random: Random) -> list[list[
     batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     random.shuffle(batches)
     return batches
-
-
-def _shift_right(ids: Tensor) -> Tensor:  # [B, T] -> [B, T]
-    return torch.nn.functional.pad(ids[:, :-1], (1, 0), value=START)
