@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.segmenters.plots import Line, plot
+from benchmarks.tables import half_interval, row
 from textseg_core import Segmenter
 from textseg_core.segmentation import metrics
 from textseg_core.segmentation.corpus import LabelledDocument, read_documents
@@ -14,7 +15,6 @@ from textseg_core.segmentation.evaluation import answers
 from textseg_core.segmentation.kinds import Kind
 
 MODELS = ("fast",)
-RESAMPLES = 2_000
 # Each is a pattern for the corpus folders, which are pooled.
 TEST_SETS: dict[str, Kind] = {
     "wiki50": "article",
@@ -35,18 +35,13 @@ TEST_SETS: dict[str, Kind] = {
 def cell(documents: Sequence[LabelledDocument], cuts: Sequence[list[bool]]) -> str:
     """Pk / F1, each with half the width of its 95% bootstrap interval over documents."""
     tallies = np.array([*map(metrics.tally, (d.boundaries for d in documents), cuts)])
-    draws = np.random.default_rng(0).integers(len(tallies), size=(RESAMPLES, len(tallies)))
-    scores, resampled = metrics.pool(tallies), [metrics.pool(tallies[draw]) for draw in draws]
+    scores = metrics.pool(tallies)
 
     def figure(measure: str) -> str:
-        low, high = np.percentile([each[measure] for each in resampled], [2.5, 97.5])
-        return f"{scores[measure]:.1f} ±{(high - low) / 2:.1f}"
+        spread = half_interval(tallies, lambda drawn: metrics.pool(drawn)[measure])
+        return f"{scores[measure]:.1f} ±{spread:.1f}"
 
     return f"{figure('pk')} / {figure('f1')}" if scores["f1"] else figure("pk")
-
-
-def row(*cells: str) -> str:
-    return f"| {' | '.join(cells)} |"
 
 
 def report_calibration(

@@ -20,8 +20,9 @@ from llama_index.core.embeddings import MockEmbedding
 from llama_index.core.node_parser import SemanticSplitterNodeParser
 from nltk.tokenize import TextTilingTokenizer
 
-from benchmarks.segmenters.accuracy import MODELS, cell, row
+from benchmarks.segmenters.accuracy import MODELS, cell
 from benchmarks.segmenters.minilm import SIZE, MiniLM
+from benchmarks.tables import row
 from textseg_core import Segmenter
 from textseg_core.segmentation.corpus import LabelledDocument, read_documents
 from textseg_core.segmentation.evaluation import answers

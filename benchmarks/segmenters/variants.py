@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from benchmarks.segmenters.accuracy import row
 from benchmarks.segmenters.plots import Line, plot
+from benchmarks.tables import row
 from textseg_core.cards import Scores
 from textseg_core.segmentation.task import WORD2VEC, SegmentationTask
 from textseg_core.training.config import RunConfig, read_config

@@ -1,0 +1,72 @@
+"""Train the recurrent writer with one change at a time, for equal minutes. Run again to resume."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from benchmarks.tables import half_interval, row
+from textseg_core import Writer
+from textseg_core.training.config import read_config
+from textseg_core.training.loop import Trainer
+from textseg_core.writing import metrics
+from textseg_core.writing.corpus import StoryRecord, read_stories
+from textseg_core.writing.recurrent.task import WritingTask
+
+# Each changes these keys of [model] and of [objective].
+VARIANTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "static": ({}, {}),
+    "dynamic": ({"planning": "dynamic"}, {}),
+    "no plan": ({"planning": "none"}, {}),
+    "self-attention": ({"self_attention": True}, {}),
+    "GRU editors": ({"editors": ["gru", "gru"]}, {}),
+    "Transformer editors": ({"editors": ["transformer", "transformer"]}, {}),
+    "teacher-forced drafts": ({}, {"drafts": "teacher_forced"}),
+    "self-critical reward": ({}, {"reward_weight": 1.0}),
+}
+COLUMNS = ("BLEU", "ROUGE-L", "Gain from editing", "Storyline used", "Repeats across")
+
+
+def scores(writer: Writer, records: list[StoryRecord], **how: str) -> list[str]:
+    stories = [writer.write(r.title, seed=seed, **how) for seed, r in enumerate(records)]
+    first, last = ([story.drafts[number].sentences for story in stories] for number in (0, -1))
+    references, storylines = [r.sentences for r in records], [s.storyline for s in stories]
+    before, after = (np.array(metrics.rouge_l_by_story(each, references)) for each in (first, last))
+    return [
+        f"{metrics.bleu(last, references):.2f}",
+        f"{after.mean():.1f}",
+        f"{(after - before).mean():+.2f} ±{half_interval(after - before, np.mean):.2f}",
+        f"{metrics.storyline_use(last, storylines):.0f}" if any(storylines) else "",
+        f"{metrics.inter_story_repetition(last):.1f}",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("out", type=Path, help="a folder for the runs and the table")
+    parser.add_argument("--config", type=Path, default=Path("configs/story-rnn.toml"))
+    parser.add_argument("--minutes", type=float, default=10, help="for each variant")
+    parser.add_argument("--titles", type=int, default=200, help="of the dev split")
+    args = parser.parse_args()
+    base, dev = read_config(args.config), read_stories([args.corpus], "dev")[: args.titles]
+    base = replace(base, training=replace(base.training, minutes=args.minutes))
+
+    table = [row("Variant", *COLUMNS), row("---", *["--:"] * len(COLUMNS))]
+    for name, (model, objective) in VARIANTS.items():
+        config = replace(base, model=base.model | model, objective=base.objective | objective)
+        out = args.out / name.replace(" ", "-")
+        Trainer(WritingTask, config, args.corpus, out).run()
+        writer = Writer.load(out)
+        schema = "dynamic" if name == "dynamic" else "static"
+        table.append(row(name, *scores(writer, dev, schema=schema)))
+        for search in ("beam", "greedy") if name == "static" else ():
+            table.append(row(f"{name}, {search}", *scores(writer, dev, search=search)))
+    (args.out / "table.md").write_text("\n".join(table) + "\n", encoding="utf-8")
+    print(*table, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
