@@ -43,6 +43,7 @@ def test_a_file_of_titles_gives_each_story_as_if_written_alone(
     [
         ("t.txt", "The bee\n\n---\n", "line 3: The title has no words"),
         ("t.jsonl", '{"title": "The bee"}\n{"name": "Ada"}', "line 2: Object missing"),
+        ("t.json", '["The bee", "The comet"]', "line 1: Expected `object`"),
         ("t.txt", "\n \n", "has no titles"),
         ("t.CSV", "title,id\nThe bee,1", "is a table"),
     ],

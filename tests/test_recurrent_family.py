@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise, product
-from math import prod
+from math import log, prod
 
 import pytest
 import torch
@@ -22,6 +22,7 @@ from textseg_core.writing.recurrent.seq2seq import RevisionGate
 from textseg_core.writing.recurrent.settings import WriterSettings
 from textseg_core.writing.recurrent.training_drafts import teacher_forced
 from textseg_core.writing.tokens import detokenize
+from webapp import create_app
 
 VARIANTS = {
     "dynamic": ('planning = "dynamic"', ""),
@@ -77,7 +78,20 @@ def test_the_dynamic_schema_alternates_and_reads_the_story_so_far(variants):
     assert not torch.allclose(*after)
 
 
-def test_a_model_with_no_plan_has_no_storyline(variants):
+def test_the_reward_counts_on_dev(variants, workshop):
+    row = Checkpoint.open(workshop / "no plan").card().curves[-1]
+    likelihood = log(row["writer_perplexity"]) + 0.3 * log(row["editor_perplexity"])
+    assert row["dev_loss"] == pytest.approx(likelihood - 0.5 * row["rouge_l"] / 100, abs=1e-3)
+    assert row["rouge_l"] > 30
+
+
+def test_a_model_with_no_plan_has_no_storyline(variants, workshop):
+    client = create_app({"TESTING": True, "MODEL_FOLDERS": [workshop / "no plan"]}).test_client()
+    left_over = "&".join(f"storyline={word}" for word in "abcde")
+    page = client.get(f"/write?title=The+bee&model=no+plan&search=beam&{left_over}").text
+    assert "The final story" in page
+    assert "Storyline word" not in page
+    assert "Write another" not in page
     assert variants["no plan"].write("The bee").storyline == ()
     with pytest.raises(InputError, match="no plan"):
         variants["no plan"].stream("The bee", storyline=[*"abcde"])

@@ -15,6 +15,7 @@ from textseg_core.errors import InputError
 
 if TYPE_CHECKING:
     from textseg_core.checkpoints import Checkpoint
+    from textseg_core.writing.abilities import Abilities
     from textseg_core.writing.results import Draft, Event, Story
 
 
@@ -75,16 +76,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from textseg_core import Writer
     from textseg_core.checkpoints import Checkpoint
-    from textseg_core.writing.brief import check_brief
-    from textseg_core.writing.typed import story_length
+    from textseg_core.writing.abilities import Abilities
 
     checkpoint = Checkpoint.open(args.model, "writing")
-    length = story_length(checkpoint)
+    abilities = Abilities(checkpoint)
+    length = abilities.sentences
     arguments = _arguments(args, length)
     if args.titles:
-        _write_many(checkpoint, _briefs(args.titles, arguments, length))
+        _write_many(checkpoint, _briefs(args.titles, arguments, abilities))
         return 0
-    check_brief(length, **arguments)  # a slip should not cost a download
+    abilities.check(**arguments)
     writer = Writer(checkpoint)
     if args.format == "json":
         story = writer.write(**arguments)
@@ -96,16 +97,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _briefs(path: Path, arguments: dict[str, Any], length: int) -> list[dict[str, Any]]:
+def _briefs(path: Path, arguments: dict[str, Any], abilities: "Abilities") -> list[dict[str, Any]]:
     """All are checked first, so that a bad line cannot end a long run part-way."""
-    from textseg_core.writing.brief import check_brief
     from textseg_core.writing.title_files import read_titles
 
+    abilities.check(**arguments | {"title": "Any"})  # so that no line is blamed for an option
     briefs = []
     for seed, title in enumerate(read_titles(path), start=arguments["seed"]):
         briefs.append(arguments | {"title": title.text, "seed": seed})
         try:
-            check_brief(length, **briefs[-1])
+            abilities.check(**briefs[-1])
         except InputError as error:
             raise InputError(f"{title.place}: {error}") from None
     return briefs

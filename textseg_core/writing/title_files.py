@@ -32,7 +32,7 @@ def read_titles(path: Path) -> list[Title]:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     titles = []
-    if is_json(text):
+    if file.suffix in (".json", ".jsonl") or is_json(text):
         for found in json_records(file, text, _Record):
             if isinstance(found, Notice):
                 raise InputError(str(found))

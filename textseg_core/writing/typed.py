@@ -3,22 +3,11 @@
 import re
 from itertools import pairwise
 
-import msgspec
-
-from textseg_core.checkpoints import Checkpoint
 from textseg_core.documents.sentences import SENTENCE_END, sentence_starts
 
 MAX_DRAFT = 5_000  # characters
 
 _FINISHED = re.compile(rf"{SENTENCE_END}$")
-
-
-class _Length(msgspec.Struct):
-    sentences: int = 5
-
-
-def story_length(checkpoint: Checkpoint) -> int:
-    return checkpoint.settings(_Length).sentences
 
 
 def split_draft(text: str, length: int) -> list[str]:

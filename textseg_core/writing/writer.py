@@ -8,7 +8,8 @@ from typing import Protocol
 
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.errors import CheckpointError
-from textseg_core.writing.brief import Brief, check_brief
+from textseg_core.writing.abilities import Abilities
+from textseg_core.writing.brief import Brief
 from textseg_core.writing.classroom import unfit_words
 from textseg_core.writing.results import Event, Story
 from textseg_core.writing.storylines import mentions
@@ -22,12 +23,6 @@ _AUTHORS = {
 class Author(Protocol):
     """One architecture's way of writing, made from a checkpoint."""
 
-    @property
-    def sentences(self) -> int: ...
-
-    def check(self, brief: Brief) -> None:
-        """Refuse what this model cannot do."""
-
     def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
         """Fill in `story` and return it, with every event on the way but the last."""
 
@@ -40,6 +35,7 @@ class Writer:
         if architecture not in _AUTHORS:
             raise CheckpointError(f"The checkpoint's architecture, {architecture!r}, is unknown.")
         self._author: Author = resolve_name(_AUTHORS[architecture])(checkpoint)
+        self._abilities = Abilities(checkpoint)
 
     @classmethod
     def load(cls, model: str | Path = "story") -> "Writer":
@@ -84,8 +80,7 @@ class Writer:
         search: str | Sequence[str] = "sample",
     ) -> Generator[Event, None, None]:
         """As `write`, step by step. Bad input raises at once; closing it stops the work."""
-        brief = check_brief(
-            self._author.sentences,
+        brief = self._abilities.check(
             title=title,
             passes=passes,
             seed=seed,
@@ -97,13 +92,12 @@ class Writer:
             classroom=classroom,
             search=search,
         )
-        self._author.check(brief)
         return self._events(brief)
 
     def plan(self, title: str, seed: int = 0, creativity: float | None = None) -> tuple[str, ...]:
         """Only the storyline that `write` would follow."""
         for event in self.stream(title, 0, seed, creativity):
-            if len(event.story.storyline) == self._author.sentences:
+            if len(event.story.storyline) == self._abilities.keywords:
                 break
         return event.story.storyline
 

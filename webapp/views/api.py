@@ -10,8 +10,7 @@ from flask import Blueprint, request
 from textseg_core.documents.reading import from_text, read_document
 from textseg_core.errors import InputError
 from textseg_core.schema import parse
-from textseg_core.writing.brief import check_brief
-from textseg_core.writing.typed import story_length
+from textseg_core.writing.abilities import Abilities
 from webapp.api_requests import SegmentRequest, WriteRequest
 from webapp.catalogue import catalogue
 from webapp.connection import finish
@@ -59,8 +58,7 @@ def segment() -> dict[str, Any]:
 def write() -> dict[str, Any]:
     arguments = msgspec.structs.asdict(_json_body(WriteRequest))
     model = catalogue().choose(arguments.pop("model"), "writing")
-    # Before the model loads, so that a slip does not cost a download.
-    check_brief(story_length(catalogue().checkpoints[model]), **arguments)
+    Abilities(catalogue().checkpoints[model]).check(**arguments)
     with queue().seat():
         return finish(catalogue().writer(model).stream(**arguments)).to_dict()
 

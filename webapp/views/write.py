@@ -18,8 +18,8 @@ from werkzeug.exceptions import ServiceUnavailable
 from textseg_core.errors import InputError
 from textseg_core.hub import Base
 from textseg_core.writing import brief
+from textseg_core.writing.abilities import Abilities
 from textseg_core.writing.results import Event, word_changes
-from textseg_core.writing.typed import story_length
 from webapp.catalogue import catalogue
 from webapp.connection import finish, while_connected
 from webapp.errors import headers_of, status_of
@@ -36,7 +36,7 @@ class Order(NamedTuple):
     """A request for a story, checked."""
 
     model: str
-    length: int
+    keywords: int
     arguments: dict[str, Any]
 
 
@@ -93,10 +93,12 @@ def stream() -> ResponseReturnValue:
 def _order(form: StoryForm) -> Order:
     form.check()
     model = catalogue().choose(form.model.data, "writing")
-    length = story_length(catalogue().checkpoints[model])
-    arguments = form.arguments(length)
-    brief.check_brief(length, **arguments)  # a slip should not cost a download
-    return Order(model, length, arguments)
+    abilities = Abilities(catalogue().checkpoints[model])
+    if not abilities.keywords:  # any on the page are another model's
+        form.show_storyline((), 0)
+    arguments = form.arguments(abilities.sentences)
+    abilities.check(**arguments)
+    return Order(model, abilities.keywords, arguments)
 
 
 def _offer(form: StoryForm, order: Order) -> Offer | None:
@@ -137,7 +139,7 @@ def _lines(form: StoryForm, order: Order) -> Iterator[str]:
     yield line(parts={"offer": "", "progress": "", "status": loading})
     try:
         with closing(while_connected(_start(form, order))) as steps:
-            form.show_storyline(tuple(order.arguments["storyline"] or ()), order.length)
+            form.show_storyline(tuple(order.arguments["storyline"] or ()), order.keywords)
             values = {"seed": form.seed.data, "model": order.model, "schema": form.schema.data}
             yield show(None, values=values)
             for step in steps:
@@ -147,7 +149,7 @@ def _lines(form: StoryForm, order: Order) -> Iterator[str]:
                     form.show_story(step.story)
                     yield show(step, then="rest")
                 else:
-                    form.show_storyline(step.story.storyline, order.length)
+                    form.show_storyline(step.story.storyline, order.keywords)
                     yield show(step)
     except InputError as error:
         yield line(error=str(error))

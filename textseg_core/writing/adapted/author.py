@@ -4,7 +4,6 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from textseg_core.checkpoints import Checkpoint
-from textseg_core.errors import InputError
 from textseg_core.writing.adapted import prompts
 from textseg_core.writing.adapted.decoder import Decoder
 from textseg_core.writing.adapted.drafting import Drafter
@@ -22,13 +21,6 @@ class AdaptedAuthor:
         self.decoder = Decoder(checkpoint)
         self.sentences = self.decoder.settings.sentences
         self._plain = plain_pieces(self.decoder)
-
-    def check(self, brief: Brief) -> None:
-        if {*brief.searches} != {"sample"}:
-            raise InputError(
-                "This model only samples. For beam or greedy search, choose a recurrent one, such "
-                "as story-rnn."
-            )
 
     def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
         names, unknown = read_title(self.decoder, brief.title)

@@ -8,7 +8,6 @@ from itertools import chain
 import torch
 
 from textseg_core.checkpoints import Checkpoint
-from textseg_core.errors import InputError
 from textseg_core.text.vocabulary import PAD
 from textseg_core.writing.brief import Brief
 from textseg_core.writing.recurrent.attending import attention_of
@@ -27,7 +26,7 @@ from textseg_core.writing.tokens import Truecaser, detokenize, tokenize, tokeniz
 class RecurrentAuthor:
     def __init__(self, checkpoint: Checkpoint) -> None:
         settings = checkpoint.settings(WriterSettings)
-        self.sentences, self._name = settings.sentences, checkpoint.config.name
+        self.sentences = settings.sentences
         self._vocabulary = checkpoint.vocabulary()
         self._network = StoryNetwork(settings, self._vocabulary).eval()
         checkpoint.load_weights(self._network)
@@ -35,15 +34,6 @@ class RecurrentAuthor:
         # The vocabulary is in order of frequency, so it tells each word's usual case.
         ranks = {word: rank for rank, word in enumerate(reversed(self._vocabulary.words), start=1)}
         self._usual = Truecaser(Counter(ranks)).usual
-
-    def check(self, brief: Brief) -> None:
-        planning = self._network.planning
-        if planning == "none" and (brief.storyline or brief.schema == "dynamic"):
-            raise InputError(f"{self._name} writes with no plan. Give no storyline or schema.")
-        if brief.schema == "dynamic" and planning != "dynamic":
-            raise InputError(
-                f"{self._name} plans the whole storyline first. Choose the static schema."
-            )
 
     def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
         network, given = self._network, brief.given

@@ -25,6 +25,14 @@ def self_critical_losses(
     return -advantages[rows] * network.words.log_likelihood(prediction, sampled)
 
 
+def greedy_losses(
+    network: StoryNetwork, plan: Plan, draft: Memory, number: int, references: Tensor
+) -> Tensor:  # [B]
+    """For validation, where the self-critical loss would say nothing about the reward itself."""
+    greedy = roll_out(network, plan, draft, number, references.size(1), sample=False)
+    return -rewards(greedy, references)
+
+
 @torch.no_grad()
 def roll_out(
     network: StoryNetwork, plan: Plan, draft: Memory, number: int, max_words: int, *, sample: bool

@@ -20,7 +20,7 @@ from textseg_core.writing.corpus import PlannedStory, learn_case, plan_stories, 
 from textseg_core.writing.recurrent.lexicon import Lexicon
 from textseg_core.writing.recurrent.network import Plan, StoryNetwork, shift_right
 from textseg_core.writing.recurrent.prediction import Prediction
-from textseg_core.writing.recurrent.reward import self_critical_losses
+from textseg_core.writing.recurrent.reward import greedy_losses, self_critical_losses
 from textseg_core.writing.recurrent.settings import WriterSettings
 from textseg_core.writing.recurrent.training_drafts import partly_rewritten, teacher_forced
 
@@ -91,14 +91,15 @@ class WritingTask:
         return _batch(self.train, size, random)
 
     def loss(self, batch: Sequence[Example]) -> Tensor:
-        losses = self._word_losses(batch, rewarded=self.objective.reward_weight > 0)
-        return self._weigh({name: each.mean() for name, each in losses.items()})
+        return self._weigh({name: each.mean() for name, each in self._word_losses(batch).items()})
 
     def validate(self) -> Scores:
         batches = [self._word_losses(batch) for batch in _batch(self.dev, 64, Random(0))]
         means = {name: torch.cat([each[name] for each in batches]).mean() for name in batches[0]}
-        perplexities = {f"{name}_perplexity": mean.exp().item() for name, mean in means.items()}
-        return {"dev_loss": self._weigh(means).item(), **perplexities}
+        scores = {"dev_loss": self._weigh(means).item()}
+        if "reward" in means:
+            scores["rouge_l"] = -100 * means.pop("reward").item()
+        return scores | {f"{name}_perplexity": mean.exp().item() for name, mean in means.items()}
 
     def _weigh(self, means: dict[str, Tensor]) -> Tensor:
         objective = self.objective
@@ -110,7 +111,7 @@ class WritingTask:
         }
         return torch.stack([weights[name] * mean for name, mean in means.items()]).sum()
 
-    def _word_losses(self, batch: Sequence[Example], rewarded: bool = False) -> dict[str, Tensor]:
+    def _word_losses(self, batch: Sequence[Example]) -> dict[str, Tensor]:
         """Negative log-likelihoods of the storylines, the first pass and the editing passes."""
         network, part = self.network, self.objective.part
         title = pad_ids([example.title for example in batch], self.device)
@@ -139,7 +140,7 @@ class WritingTask:
         some = slice(max(1, round(len(batch) * self.objective.edited_share)))
         first = Prediction(*(each[some] for each in prediction))
         edited = (batch[some], story[some], plan.rows(some), states[some], first)
-        return losses | self._editor_losses(*edited, rewarded)
+        return losses | self._editor_losses(*edited)
 
     def _planner_losses(
         self, title: Tensor, storyline: Tensor, so_far: Tensor | None = None
@@ -156,7 +157,6 @@ class WritingTask:
         plan: Plan,
         first_states: Tensor,  # [B, T, H]
         prediction: Prediction,  # the first pass's
-        rewarded: bool,
     ) -> dict[str, Tensor]:
         network, objective = self.network, self.objective
         losses: dict[str, list[Tensor]] = defaultdict(list)
@@ -173,12 +173,13 @@ class WritingTask:
             states = network.read_story(story, plan, number) if network.editors else first_states
             prediction = network.writer.predict(states, plan.source, draft)
             losses["editor"].append(-network.words.log_likelihood(prediction, story))
-            if rewarded:
-                losses["reward"].append(self_critical_losses(network, plan, draft, number, story))
+            if objective.reward_weight:
+                measure = self_critical_losses if network.training else greedy_losses
+                losses["reward"].append(measure(network, plan, draft, number, story))
         return {name: torch.cat(each) for name, each in losses.items()}
 
     def _freeze_other_parts(self) -> None:
-        """The shared embeddings too, so that the other part writes just as it did."""
+        """The shared embeddings too, since the other part reads them."""
         for name, parameter in self.network.named_parameters():
             module = name.partition(".")[0]
             parameter.requires_grad_(module in _MODULES[self.objective.part])
