@@ -29,7 +29,7 @@ VARIANTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 COLUMNS = ("BLEU", "ROUGE-L", "Gain from editing", "Storyline used", "Repeats across")
 
 
-def scores(writer: Writer, records: list[StoryRecord], **how: str) -> list[str]:
+def scores(writer: Writer, records: list[StoryRecord], **how: Any) -> list[str]:
     stories = [writer.write(r.title, seed=seed, **how) for seed, r in enumerate(records)]
     first, last = ([story.drafts[number].sentences for story in stories] for number in (0, -1))
     references, storylines = [r.sentences for r in records], [s.storyline for s in stories]
