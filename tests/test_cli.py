@@ -24,7 +24,7 @@ def test_write(writer, writer_folder, capsys):
     "content",
     [
         b"The bee\nA caf\xc3\xa9, a train",
-        "\r\n The bee \r\n\r\nA café, a train\r\n".encode("utf-16"),
+        "\r\n The\xa0bee \r\n\r\nA café, a train\r\n".encode("utf-16"),
         b'{"title": "The bee", "id": 1}\n\n{"title": "A caf\\u00e9, a train"}\n',
     ],
 )

@@ -38,7 +38,7 @@ def read_titles(path: Path) -> list[Title]:
                 raise InputError(str(found))
             titles.append(Title(found[0], found[1].title))
     else:
-        lines = enumerate(map(str.strip, text.split("\n")), start=1)
+        lines = enumerate((" ".join(line.split()) for line in text.split("\n")), start=1)
         titles = [Title(file.place(number), line) for number, line in lines if line]
     if not titles:
         raise InputError(f"{path} has no titles. Put one on each line.")

@@ -32,6 +32,7 @@ SAMPLES = {
     "allotment.md": "Notes with headings",
     "talk.srt": "Captions of a talk",
 }
+SAMPLE_KINDS = {"talk.srt": "lecture"}
 
 
 @blueprint.route("/segment", methods=["GET", "POST"])
@@ -73,6 +74,7 @@ def _document(form: DocumentForm) -> Document | None:
         sample = request.args.get("sample")
         if sample is not None and sample not in SAMPLES:
             abort(404, "There is no such sample.")
+        form.kind.data = SAMPLE_KINDS.get(sample or "", "article")
         return read_document(Path(__file__).parents[1] / "samples" / sample) if sample else None
     form.check()
     if upload := form.file.data:
