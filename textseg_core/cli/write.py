@@ -41,13 +41,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--search",
-        type=lambda value: value.replace(",", " ").split(),
+        type=_words,
         default="sample",
         metavar="S",
         help="for story-rnn: sample (default), beam or greedy; or one a draft, as in sample,beam",
     )
     add(
         "--storyline",
+        type=_words,
         metavar="WORDS",
         help="your own keywords, such as 'kite wind tree ladder home'",
     )
@@ -122,6 +123,10 @@ def _write_many(checkpoint: "Checkpoint", briefs: list[dict[str, Any]]) -> None:
         print(json.dumps(writer.write(**brief).to_dict(), ensure_ascii=False), flush=True)
 
 
+def _words(value: str) -> list[str]:
+    return value.replace(",", " ").split()
+
+
 def _lock(value: str) -> tuple[int, str]:
     number, equals, sentence = value.partition("=")
     if not (equals and number.strip().isdecimal()):
@@ -137,9 +142,8 @@ def _arguments(args: argparse.Namespace, length: int) -> dict[str, Any]:
         if number - 1 in locked:
             raise InputError(f"Sentence {number} is locked twice. Keep one.")
         locked[number - 1] = sentence
-    plain = ("title", "passes", "seed", "creativity", "schema", "classroom", "search")
+    plain = ("title", "passes", "seed", "creativity", "schema", "storyline", "classroom", "search")
     return {name: getattr(args, name) for name in plain} | {
-        "storyline": None if args.storyline is None else args.storyline.replace(",", " ").split(),
         "draft": None if args.draft is None else _read_draft(args.draft, length),
         "locked": locked,
     }

@@ -26,7 +26,6 @@ from textseg_core.writing.tokens import Truecaser, detokenize, tokenize, tokeniz
 class RecurrentAuthor:
     def __init__(self, checkpoint: Checkpoint) -> None:
         settings = checkpoint.settings(WriterSettings)
-        self.sentences = settings.sentences
         self._vocabulary = checkpoint.vocabulary()
         self._network = StoryNetwork(settings, self._vocabulary).eval()
         checkpoint.load_weights(self._network)
@@ -36,7 +35,7 @@ class RecurrentAuthor:
         self._usual = Truecaser(Counter(ranks)).usual
 
     def write(self, brief: Brief, story: Story) -> Generator[Event, None, Story]:
-        network, given = self._network, brief.given
+        network, given, length = self._network, brief.given, len(self._network.places)
         tokens = {text: self._sentence_tokens(text) for text in given.values()}
         title = [*map(self._usual, tokenize(brief.title))]
         keywords = {
@@ -64,7 +63,7 @@ class RecurrentAuthor:
                 storyline = planner.storyline()
                 story = replace(story, storyline=tuple(lexicon.decode(storyline)))
                 yield Event("storyline", story)
-        padded = storyline or [PAD] * self.sentences
+        padded = storyline or [PAD] * length
         plan = network.encode_plan(torch.tensor([lexicon.encode(title)]), torch.tensor([padded]))
 
         previous: list[list[int]] = []
@@ -73,7 +72,7 @@ class RecurrentAuthor:
             locked = {place: ids[text] for place, text in kept.items()}
             current = Pass(network, lexicon, proposer, plan, number, previous, locked)
             sentences: list[str] = []
-            for place in range(self.sentences):
+            for place in range(length):
                 if brief.schema == "dynamic" and not number:
                     storyline.append(planner.keyword(storyline, current.states[0]))
                     current.follow(storyline)
