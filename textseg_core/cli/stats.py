@@ -25,15 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from textseg_core.folders import new_folder
-    from textseg_core.splits import read_split
-    from textseg_core.writing.corpus import StoryRecord
+    from textseg_core.writing.corpus import read_stories
     from textseg_core.writing.corpus_plots import plots
     from textseg_core.writing.corpus_stats import describe
 
     for option in ("top", "rare"):
         if getattr(args, option) < 1:
             raise InputError(f"--{option} must be at least 1.")
-    stats = describe(read_split(args.data, args.split, StoryRecord), args.top, args.rare)
+    stats = describe(read_stories([args.data], args.split), args.top, args.rare)
     if args.plots:
         with new_folder(args.plots) as folder:
             for name, plot in plots(stats).items():

@@ -33,8 +33,10 @@ _PHRASES = (
     r"smok(?:ed|es|ing) (?:weed|pot)\b",
     r"strip club",
 )
+_TERM_OF_ART = r"(?<!few-shot)(?<!zero-shot)(?<!one-shot)"
 _UNFIT = re.compile(
-    rf"\b(?:(?:{'|'.join(_WORDS.split())})(?:s|es|d|ed|ing|ers?)?\b|{'|'.join(_PHRASES)})",
+    rf"\b(?:(?:{'|'.join(_WORDS.split())})(?:s|es|d|ed|ing|ers?)?\b|{'|'.join(_PHRASES)})"
+    rf"{_TERM_OF_ART}",
     re.IGNORECASE,
 )
 # Innocent words that those endings happen to spell.

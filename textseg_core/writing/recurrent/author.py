@@ -22,10 +22,13 @@ from textseg_core.writing.recurrent.settings import WriterSettings
 from textseg_core.writing.results import Event, Story
 from textseg_core.writing.tokens import Truecaser, detokenize, tokenize, tokenize_sentence
 
+_INVENTED = "This abstract is invented. Its methods, data and results come from no real paper."
+
 
 class RecurrentAuthor:
     def __init__(self, checkpoint: Checkpoint) -> None:
         settings = checkpoint.settings(WriterSettings)
+        self._notices = (_INVENTED,) if settings.genre == "abstract" else ()
         self._vocabulary = checkpoint.vocabulary()
         self._network = StoryNetwork(settings, self._vocabulary).eval()
         checkpoint.load_weights(self._network)
@@ -43,6 +46,7 @@ class RecurrentAuthor:
             for place, word in brief.keywords.items()
             if network.planning != "none"
         }
+        story = replace(story, warnings=(*self._notices, *story.warnings))
         story = story.with_warning(
             "The model does not know {}. It writes English only, and can copy an unknown word but "
             "not tell what it means.",

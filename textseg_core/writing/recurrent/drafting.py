@@ -13,7 +13,7 @@ from textseg_core.writing.recurrent.candidates import Candidate, Proposer, Rules
 from textseg_core.writing.recurrent.lexicon import Lexicon
 from textseg_core.writing.recurrent.network import Plan, StoryNetwork, shift_right
 
-_MIN_WORDS, _MAX_WORDS = 3, 22
+_MIN_WORDS = 3
 _MAY_RECUR = STOPWORDS | {","}  # within one sentence
 
 
@@ -87,7 +87,7 @@ class Pass:
             prediction = network.writer.predict(states, *(m.repeat(len(state)) for m in memories))
             return state, network.words.next_probabilities(prediction, len(self.lexicon))
 
-        rules = Rules(self._allows, lambda ids: ids[-1] in self._ends, _MAX_WORDS)
+        rules = Rules(self._allows, lambda ids: ids[-1] in self._ends, network.sentence_words)
         return self.proposer.propose(step, self._last, self.states[self.number], rules)
 
     def _allows(self, ids: list[int], word: int) -> bool:

@@ -34,6 +34,7 @@ class StoryNetwork(nn.Module):
     def __init__(self, settings: WriterSettings, vocabulary: Vocabulary) -> None:
         super().__init__()
         size, self.planning = settings.embedding_size, settings.planning
+        self.sentence_words = settings.sentence_words
         self.words = Words(len(vocabulary), size, settings.softmax_cutoffs)
         self.places = nn.Parameter(torch.randn(settings.sentences, size) / 2)
         if self.planning != "none":

@@ -10,7 +10,9 @@ from textseg_core.schema import Positive, Settings, Share
 class WriterSettings(Settings, frozen=True):
     vocabulary_size: Positive = 12_000
     softmax_cutoffs: tuple[Positive, ...] = (1_000, 4_000)
+    genre: Literal["story", "abstract"] = "story"
     sentences: Positive = 5
+    sentence_words: Positive = 22  # the most that it writes
     embedding_size: Positive = 256
     encoder_size: Positive = 128
     decoder_size: Positive = 512

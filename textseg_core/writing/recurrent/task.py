@@ -14,9 +14,16 @@ from textseg_core.cards import Scores
 from textseg_core.errors import InputError
 from textseg_core.nn.padding import pad_ids
 from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
-from textseg_core.text.vocabulary import Vocabulary
+from textseg_core.text.vocabulary import PAD, Vocabulary
 from textseg_core.training.task import Setup, sort_by_length
-from textseg_core.writing.corpus import PlannedStory, learn_case, plan_stories, read_stories
+from textseg_core.writing.abstracts import condense
+from textseg_core.writing.corpus import (
+    PlannedStory,
+    StoryRecord,
+    learn_case,
+    plan_stories,
+    read_stories,
+)
 from textseg_core.writing.recurrent.lexicon import Lexicon
 from textseg_core.writing.recurrent.network import Plan, StoryNetwork, shift_right
 from textseg_core.writing.recurrent.prediction import Prediction
@@ -29,6 +36,7 @@ _MODULES = {"planner": ("planner", "story_cue"), "story": ("writer", "editors", 
 
 class Objective(Settings, frozen=True):
     part: Literal["both", "planner", "story"] = "both"
+    since_year: int = 0
     drafts: Literal["free_running", "teacher_forced"] = "free_running"
     planner_weight: NonNegative = 0.2
     editor_weight: NonNegative = 0.3
@@ -48,7 +56,8 @@ class Example:
     @classmethod
     def encode(cls, story: PlannedStory, vocabulary: Vocabulary) -> "Example":
         encode = Lexicon(vocabulary, [*story.title, *story.storyline]).encode
-        return cls(encode(story.title), encode(story.storyline), [*map(encode, story.sentences)])
+        storyline = encode(story.storyline) or [PAD] * len(story.sentences)
+        return cls(encode(story.title), storyline, [*map(encode, story.sentences)])
 
     @property
     def story(self) -> list[int]:
@@ -72,10 +81,10 @@ class WritingTask:
         )
         if self.objective.part == "planner" and self.settings.planning == "none":
             raise InputError('A model with planning = "none" has no planner to train.')
-        records = read_stories(setup.corpora, "train")
+        records, planned = self._read(setup, "train"), self.settings.planning != "none"
         truecaser, length = learn_case(records), self.settings.sentences
-        train = plan_stories(records, truecaser, length)
-        dev = plan_stories(read_stories(setup.corpora, "dev"), truecaser, length)
+        train = plan_stories(records, truecaser, length, keywords=planned)
+        dev = plan_stories(self._read(setup, "dev"), truecaser, length, keywords=planned)
         if not (train and dev):
             raise InputError(f"Both train and dev need titled stories of {length} sentences.")
         counts = Counter(word for story in train for word in chain(story.title, *story.sentences))
@@ -100,6 +109,12 @@ class WritingTask:
         if "reward" in means:
             scores["rouge_l"] = -100 * means.pop("reward").item()
         return scores | {f"{name}_perplexity": mean.exp().item() for name, mean in means.items()}
+
+    def _read(self, setup: Setup, split: str) -> list[StoryRecord]:
+        records = read_stories(setup.corpora, split, self.objective.since_year)
+        if self.settings.genre == "abstract":
+            return [*condense(records, self.settings.sentences)]
+        return records
 
     def _weigh(self, means: dict[str, Tensor]) -> Tensor:
         objective = self.objective
