@@ -1,15 +1,19 @@
 """A segmenter that reads a pretrained encoder's embeddings too."""
 
+import json
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
+import msgspec
 import numpy as np
 import pytest
 import torch
 import toys
 from tokenizers import BertWordPieceTokenizer
 from transformers import BertConfig, BertModel
+from web_rig import BASE, PATIENCE, FakeHub
 
 from textseg_core import Segmenter, hub
 from textseg_core.checkpoints import Checkpoint
@@ -115,6 +119,30 @@ def test_odd_text_comes_back_whole(grown_folder, segmenter, text):
 def test_it_can_be_sent_to_a_worker(grown_folder):
     grown = Segmenter.load(grown_folder)
     assert chances(pickle.loads(pickle.dumps(grown)), topic_text()) == chances(grown, topic_text())
+
+
+def test_a_waiting_form_can_ask_how_far_the_download_is(
+    grown_folder, encoder_folder, tmp_path, monkeypatch
+):
+    remote = shutil.copytree(grown_folder, tmp_path / "remote")
+    config = json.loads((remote / "config.json").read_text())
+    config["model"]["base"] = msgspec.to_builtins(BASE)
+    (remote / "config.json").write_text(json.dumps(config))
+    far = FakeHub(encoder_folder, tmp_path, monkeypatch)
+    far.flowing.clear()
+    app = create_app({"TESTING": True, "MODEL_FOLDERS": [remote]})
+
+    def progress():
+        return app.test_client().get("/segment/progress?model=remote").json
+
+    assert (progress(), far.asked) == ({}, [])
+    with ThreadPoolExecutor() as pool:
+        body = {"text": topic_text(), "model": "remote"}
+        answer = pool.submit(app.test_client().post, "/api/segment", json=body)
+        assert far.halfway.wait(PATIENCE)
+        assert progress() == {"label": "Downloading the model: 363 of 726 MB"}
+        far.flowing.set()
+    assert (answer.result().status_code, progress()) == (200, {})
 
 
 def test_the_menu_gives_the_size_of_a_download(grown_folder, monkeypatch):

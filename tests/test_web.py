@@ -84,6 +84,12 @@ def test_a_model_goes_by_its_folders_name_which_must_be_its_alone(segmenter_fold
         create_app({"MODEL_FOLDERS": [mine, twin]})
 
 
+def test_a_recut_keeps_the_menus(client):
+    page = parse(post(client, "/segment", text=TEXT, kind="lecture", model="toy-segmenter"))
+    page = parse(submit(client, page, "/segment/recut", threshold="0"))
+    assert [menu.value for menu in page.xpath("//select")] == ["lecture", "toy-segmenter"]
+
+
 def test_a_long_paste_is_accepted(client):
     assert post(client, "/segment", text="x" * 600_000).status_code == 200
 

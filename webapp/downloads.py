@@ -37,10 +37,11 @@ class Download:
 class Downloads:
     def __init__(self) -> None:
         self._latest: dict[tuple[str, str], Download] = {}
-        self._starting = threading.Lock()
+        self._starting = threading.RLock()
 
     def latest(self, base: hub.Base) -> Download | None:
-        return self._latest.get((base.name, base.revision))
+        with self._starting:
+            return self._latest.get((base.name, base.revision))
 
     def start(self, base: hub.Base) -> Download:
         """Join the running download, or else begin one."""

@@ -52,6 +52,7 @@ class DocumentForm(Form):
 
 class CutForm(Form):
     analysis = HiddenField()
+    kind = HiddenField()  # only so that the menu keeps it for the next document
     threshold = FloatField("Threshold", [Optional()], widget=RangeInput(step=0.01))
     n_segments = IntegerField("Exact number", [Optional()])
     min_chars = IntegerField("Min. characters", [Optional()])

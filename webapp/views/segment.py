@@ -45,8 +45,25 @@ def page() -> ResponseReturnValue:
         result = catalogue().segmenter(form.model.data).segment(document, kind=form.kind.data)
     except InputError as error:
         return _render(form, error=error)
-    controls = CutForm(formdata=None, analysis=seal(result.analysis), threshold=result.threshold)
+    controls = CutForm(
+        formdata=None,
+        analysis=seal(result.analysis),
+        kind=form.kind.data,
+        threshold=result.threshold,
+    )
     return _render(form, result, controls)
+
+
+@blueprint.get("/segment/progress")
+def progress() -> ResponseReturnValue:
+    """For a form that is waiting on its model's base. Asking starts no download."""
+    models = catalogue()
+    base = models.missing_base(models.choose(request.args.get("model"), "segmentation"))
+    download = models.downloads.latest(base) if base else None
+    if not (base and download and download.running):
+        return {}
+    done = download.share * base.megabytes
+    return {"label": f"Downloading the model: {done:,.0f} of {base.megabytes:,.0f} MB"}
 
 
 @blueprint.post("/segment/recut")
@@ -54,6 +71,7 @@ def recut() -> ResponseReturnValue:
     """The slider, the clicks between sentences and the downloads, with or without JavaScript."""
     controls = CutForm()
     analysis = unseal(controls.analysis.data or "")
+    form = DocumentForm(formdata=None, model=analysis.model, kind=controls.kind.data)
     try:
         controls.check()
         controls.apply_click()
@@ -63,10 +81,10 @@ def recut() -> ResponseReturnValue:
     except InputError as error:
         if wants_json():
             raise
-        return _render(DocumentForm(formdata=None), analysis.cut(CutOptions()), controls, error)
+        return _render(form, analysis.cut(CutOptions()), controls, error)
     if wants_json():
         return _changes(ReadingView(result), controls)
-    return _render(DocumentForm(formdata=None), result, controls)
+    return _render(form, result, controls)
 
 
 def _document(form: DocumentForm) -> Document | None:
