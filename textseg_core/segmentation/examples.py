@@ -1,6 +1,6 @@
 """Training examples, and the variations that carry a model beyond Wikipedia's shape."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
@@ -32,12 +32,12 @@ def crop(example: Example, size: int) -> list[Example]:
     return [example[start:stop] for start, stop in pairwise(edges)]
 
 
-def join_excerpts(examples: Sequence[Example], random: Random) -> Example:
+def join_excerpts(draw: Callable[[], Example], random: Random) -> Example:
     """Excerpts of unrelated documents, as in Choi 2000: the topic alone shows each boundary.
 
     Sometimes there is only one, since a text need not have a boundary at all.
     """
-    parts = [_excerpt(random.choice(examples), random) for _ in range(random.randint(1, 8))]
+    parts = [_excerpt(draw(), random) for _ in range(random.randint(1, 8))]
     ends = np.concatenate([np.append(part.ends[:-1], Ends.SECTION) for part in parts])
     passage = Passage(
         np.concatenate([part.passage.ids for part in parts]),

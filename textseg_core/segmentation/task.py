@@ -1,8 +1,7 @@
 """Trains the hierarchical segmenter."""
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from random import Random
@@ -21,6 +20,7 @@ from textseg_core.checkpoints import write_atomically
 from textseg_core.errors import InputError
 from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
 from textseg_core.segmentation import metrics
+from textseg_core.segmentation.census import Census
 from textseg_core.segmentation.corpus import Ends, LabelledDocument, read_documents
 from textseg_core.segmentation.embeddings import Embed, Embedder, cached
 from textseg_core.segmentation.examples import (
@@ -39,12 +39,11 @@ from textseg_core.segmentation.network import (
     SegmenterSettings,
     gap_mask,
 )
+from textseg_core.segmentation.spool import Spooled, spool
 from textseg_core.segmentation.vector_files import VectorFile
 from textseg_core.segmentation.word_vectors import load_word_vectors, train_word_vectors
 from textseg_core.splits import has_split
-from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.vocabulary import PAD, Vocabulary
-from textseg_core.text.words import words
 from textseg_core.training.task import Setup, sort_by_length
 
 WORD2VEC = "word2vec.safetensors"  # in the run's cache
@@ -55,6 +54,7 @@ class Objective(Settings, frozen=True):
     # For each kind of speech, the corpora whose dev sets pick its settings.
     kinds: dict[Speech, tuple[str, ...]] = field(default_factory=dict)
     max_documents: Positive | None = None  # from each corpus's training split
+    max_dev_documents: Positive = 2_000  # from each corpus; unlike the rest, they stay in memory
     word2vec_epochs: Positive = 4
     word2vec_file: str | None = None  # read the vectors, instead of training them
     word2vec_limit: Positive = 1_000_000  # of its entries; all of GoogleNews would take 3.6 GB
@@ -70,15 +70,12 @@ class SegmentationTask:
 
     def __init__(self, setup: Setup) -> None:
         config, start = setup.config, setup.start
-        self.device = setup.device
+        self.device, self._cache = setup.device, setup.cache
         self.objective = parse(config.objective, Objective, "[objective]")
         self.settings = _settings(setup)
         word2vec = setup.cache / WORD2VEC
         # Opened first, so that a wrong file is reported before the corpora are read.
         vector_file = None if start or word2vec.exists() else self._open_vector_file()
-
-        def read(corpus: Path, split: str, limit: int | None = None) -> list[LabelledDocument]:
-            return [*islice(read_documents(corpus, split, self.settings.granularity), limit)]
 
         def named(names: Sequence[str]) -> list[Path]:
             return [corpus for corpus in setup.corpora if corpus.name in names]
@@ -87,19 +84,24 @@ class SegmentationTask:
         if stray := {*tuning} - {source.name for source in config.data}:
             raise InputError(f"[objective.kinds] names {min(stray)!r}, which no [[data]] does.")
         teaching = [c for c in setup.corpora if has_split(c, "train") or c.name not in tuning]
-        train = [read(corpus, "train", self.objective.max_documents) for corpus in teaching]
-        self.dev = [d for each in named(self.objective.dev) or teaching for d in read(each, "dev")]
+        census = Census(d for corpus in teaching for d in self._read(corpus, "train"))
+        judging = named(self.objective.dev) or teaching
+        self.dev = [document for corpus in judging for document in self._read(corpus, "dev")]
         self.dev_by_kind = {
-            kind: [read(corpus, "dev") for corpus in corpora]
+            kind: [[*self._read(corpus, "dev")] for corpus in corpora]
             for kind, names in self.objective.kinds.items()
             if (corpora := named(names))
         }
-        if not (any(train) and self.dev and all(chain(*self.dev_by_kind.values()))):
+        if not (census.documents and self.dev and all(chain(*self.dev_by_kind.values()))):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
-        self.vocabulary = start.vocabulary() if start else self._count_words(chain(*train))
+        size = self.settings.vocabulary_size
+        self.vocabulary = (
+            start.vocabulary() if start else Vocabulary.from_counts(census.words, size)
+        )
         self.encoder = Encoder(self.vocabulary, self._open_base(setup.cache))
-        self.corpora = self._encode([documents for documents in train if documents])
+        encoded = (self._encode(self._read(corpus, "train"), census) for corpus in teaching)
+        self.corpora = [corpus for each in encoded if (corpus := spool(each, setup.cache))]
         self.train = [*chain(*self.corpora)]
         self.network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
         if not start:
@@ -108,22 +110,11 @@ class SegmentationTask:
                 write_atomically(word2vec, save({"vectors": vectors}))
             self.network.vectors = load_file(word2vec)["vectors"]
 
-    def batches(self, size: int, random: Random) -> list[list[Example]]:
-        objective, joined = self.objective, round(len(self.train) * self.objective.joined_share)
-        # Excerpts of one corpus differ in topic alone. Small corpora get more than their share.
-        sources = random.choices(
-            self.corpora, [len(each) ** 0.5 for each in self.corpora], k=joined
-        )
-        examples = []
-        for example in [*self.train, *(join_excerpts(source, random) for source in sources)]:
-            if random.random() < objective.windowed_share:
-                varied = as_word_windows(example, random)
-            else:
-                varied = vary_paragraphs(example, objective.paragraphs_shown, random)
-            examples += [piece for piece in crop(varied, self.settings.window) if len(piece) > 1]
+    def batches(self, size: int, random: Random) -> list[list[Spooled]]:
+        examples = spool(self._vary(random), self._cache)
         # Each batch has the sentences of `size` mean documents, so that all sentences count alike.
         quota = size * sum(map(len, examples)) / len(examples)
-        batches: list[list[Example]] = [[]]
+        batches: list[list[Spooled]] = [[]]
         for example in sort_by_length(examples, random):
             if len(batches[-1]) * len(example) >= quota:
                 batches.append([])
@@ -131,7 +122,8 @@ class SegmentationTask:
         random.shuffle(batches)
         return batches
 
-    def loss(self, batch: Sequence[Example]) -> Tensor:
+    def loss(self, spooled: Sequence[Spooled]) -> Tensor:
+        batch = [each.load() for each in spooled]
         inputs = self.encoder.collate([example.passage for example in batch], self.device)
         states, mask = self.network.encode(inputs)  # [B, T, H], [B, T]
         side = self.network.side_head(states[mask])
@@ -168,6 +160,12 @@ class SegmentationTask:
             "threshold": threshold,
         }
 
+    def _read(self, corpus: Path, split: str) -> Iterator[LabelledDocument]:
+        most = (
+            self.objective.max_documents if split == "train" else self.objective.max_dev_documents
+        )
+        return islice(read_documents(corpus, split, self.settings.granularity), most)
+
     def _score(self, documents: Sequence[LabelledDocument]) -> list[Scored]:
         passages = [self.encoder.encode(d.sentences, [False] * len(d.sentences)) for d in documents]
         answers = predict(self.network, self.encoder, passages, self.settings.window)
@@ -184,32 +182,31 @@ class SegmentationTask:
         which = zlib.crc32(repr(self.settings.base).encode())
         return cached(embedder, cache / f"embeddings-{which:08x}")
 
-    def _count_words(self, documents: Iterable[LabelledDocument]) -> Vocabulary:
-        counts: Counter[str] = Counter()
-        for document in documents:
-            counts.update(words(" ".join(document.sentences)))
-        return Vocabulary.from_counts(counts, self.settings.vocabulary_size)
-
-    def _encode(self, corpora: Sequence[Sequence[LabelledDocument]]) -> list[list[Example]]:
-        """A heading's class is the commonest of its content words."""
-        headings = Counter(each for doc in chain(*corpora) for each in dict.fromkeys(doc.headings))
-        counts: Counter[str] = Counter()
-        for heading, count in headings.items():
-            counts.update({word: count for word in words(heading) if word not in STOPWORDS})
-        known = Vocabulary.from_counts(counts, self.settings.heading_words).ids
-        class_of = {
-            heading: min((known[word] for word in words(heading) if word in known), default=PAD)
-            for heading in headings
-        }
-
-        def encode(document: LabelledDocument) -> Example:
-            return Example(
+    def _encode(self, documents: Iterable[LabelledDocument], census: Census) -> Iterator[Example]:
+        class_of = census.heading_classifier(self.settings.heading_words)
+        for document in tqdm(documents, "encoding", delay=5, mininterval=1):
+            yield Example(
                 self.encoder.encode(document.sentences, document.paragraph_ends),
                 np.array(document.ends),
-                np.array([class_of[heading] for heading in document.headings]),
+                np.array([*map(class_of, document.headings)]),
             )
 
-        return [[*map(encode, tqdm(each, "encoding", delay=5, mininterval=1))] for each in corpora]
+    def _vary(self, random: Random) -> Iterator[Example]:
+        """One epoch's examples."""
+        objective, joined = self.objective, round(len(self.train) * self.objective.joined_share)
+        # Excerpts of one corpus differ in topic alone. Small corpora get more than their share.
+        weights = [len(corpus) ** 0.5 for corpus in self.corpora]
+
+        def excerpts_of(corpus: Sequence[Spooled]) -> Example:
+            return join_excerpts(lambda: random.choice(corpus).load(), random)
+
+        excerpts = map(excerpts_of, random.choices(self.corpora, weights, k=joined))
+        for example in chain((each.load() for each in self.train), excerpts):
+            if random.random() < objective.windowed_share:
+                varied = as_word_windows(example, random)
+            else:
+                varied = vary_paragraphs(example, objective.paragraphs_shown, random)
+            yield from (piece for piece in crop(varied, self.settings.window) if len(piece) > 1)
 
     def _open_vector_file(self) -> VectorFile | None:
         if self.objective.word2vec_file is None:
@@ -225,9 +222,8 @@ class SegmentationTask:
     def _word_vectors(self, file: VectorFile | None, seed: int) -> Tensor:
         if file:
             return load_word_vectors(file, self.vocabulary, self.objective.word2vec_limit)
-        passages = [example.passage for example in self.train]
         size, epochs = self.settings.vector_size, self.objective.word2vec_epochs
-        return train_word_vectors(passages, self.vocabulary, size, epochs, seed)
+        return train_word_vectors(self.train, self.vocabulary, size, epochs, seed)
 
 
 def _settings(setup: Setup) -> SegmenterSettings:

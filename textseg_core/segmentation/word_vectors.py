@@ -13,7 +13,7 @@ from torch.nn import functional as F
 from tqdm import tqdm
 
 from textseg_core.errors import InputError
-from textseg_core.segmentation.inputs import Passage
+from textseg_core.segmentation.spool import Spooled
 from textseg_core.segmentation.vector_files import VectorFile
 from textseg_core.text.vocabulary import SPECIALS, Vocabulary
 
@@ -24,23 +24,24 @@ _GENSIM_MAX_WORDS = 10_000  # it ignores the rest of a longer text
 class _Texts:
     """gensim reads its corpus once an epoch, so a generator will not do."""
 
-    passages: Sequence[Passage]
+    examples: Sequence[Spooled]
     vocabulary: Vocabulary
 
     def __iter__(self) -> Iterator[list[str]]:
         words = np.array(self.vocabulary.words, dtype=object)
-        for passage in self.passages:
-            known = passage.ids[passage.ids < len(words)]
+        for example in self.examples:
+            ids = example.load().passage.ids
+            known = ids[ids < len(words)]
             for start in range(0, len(known), _GENSIM_MAX_WORDS):
                 yield words[known[start : start + _GENSIM_MAX_WORDS]].tolist()
 
 
 def train_word_vectors(
-    passages: Sequence[Passage], vocabulary: Vocabulary, size: int, epochs: int, seed: int
+    examples: Sequence[Spooled], vocabulary: Vocabulary, size: int, epochs: int, seed: int
 ) -> Tensor:  # [V, size], centred, with unit variance
     # A wide window favours topic over syntax. More than one worker would not repeat a seed.
     trained = Word2Vec(
-        _Texts(passages, vocabulary),
+        _Texts(examples, vocabulary),
         vector_size=size,
         window=10,
         min_count=1,
