@@ -2,17 +2,19 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
-from urllib.request import Request, urlopen
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener, urlopen
 
 import pytest
 import torch
 import toys
 from lxml import html
 from safetensors.torch import load_file
-from web_rig import serving
+from web_rig import nginx, serving
 
 from textseg_core import InputError, read_document
 from webapp import create_app
@@ -29,6 +31,21 @@ def test_links_take_the_prefix_of_a_trusted_proxy(monkeypatch, trusted):
             with urlopen(request) as response:
                 values = html.parse(response).xpath("//@*[starts-with(., '/')]")
             assert {value.startswith("/t/") for value in values} == {trusted == "1"}
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="no nginx on PATH")
+def test_the_manuals_nginx_block_serves_it_under_a_prefix(monkeypatch, tmp_path):
+    manual = (ROOT / "docs/deployment.md").read_text(encoding="utf-8")
+    (block,) = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
+    monkeypatch.setenv("TEXTSEG_PROXY", "1")
+    with serving(create_app()) as port, nginx(block.replace("8000", str(port)), tmp_path) as origin:
+        visit = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
+        page = html.parse(visit(f"{origin}/textseg/segment")).getroot()
+        assert visit(origin + page.find(".//link[@rel='stylesheet']").get("href")).status == 200
+        (form,) = page.forms
+        fields = dict(form.form_values()) | {"text": "The bee flew. The train left."}
+        answer = visit(origin + form.get("action"), urlencode(fields).encode())
+        assert "in 2 sentences" in answer.read().decode()
 
 
 @pytest.mark.parametrize(("name", "value"), [("TEXTSEG_QUEUE", "0"), ("TEXTSEG_PROXY", "maybe")])

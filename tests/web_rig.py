@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import socket
+import subprocess
 import threading
 import time
 from contextlib import contextmanager
@@ -95,3 +97,23 @@ def serving(app):
         server.task_dispatcher.shutdown()
         server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
         thread.join(PATIENCE)
+
+
+@contextmanager
+def nginx(block, folder):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid pid; events {} "
+        f"http {{ access_log off; {scratch} server {{ listen 127.0.0.1:{port}; {block} }} }}"
+    )
+    with subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        try:
+            # It writes its pid once it is listening.
+            while process.poll() is None and not (folder / "pid").exists():
+                time.sleep(0.05)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
