@@ -28,11 +28,11 @@ def main() -> None:
     for _, *sentences, first, second, answer in tqdm(rows, disable=None):
         (opening,) = critic.review([([], sentences)])
         (*_, one), (*_, two) = critic.review([(opening, [first]), (opening, [second])])
-        soundness, fluency = one.soundness - two.soundness, one.fluency - two.fluency
+        soundness, rating = one.soundness - two.soundness, one.rating - two.rating
         leads = {
             "soundness": soundness,
-            "fluency": fluency,
-            "both": SOUNDNESS * soundness + fluency,
+            "rating": rating,
+            "both": SOUNDNESS * soundness + rating,
         }
         right.update(name for name, lead in leads.items() if (lead > 0) == (answer == "1"))
     for measure, count in right.items():

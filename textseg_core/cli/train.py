@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     with peers.join(args.device) as processes:
         with processes.leader_first():
             trainer = Trainer(
-                resolve_name(TASKS[config.task, config.architecture]),
+                resolve_name(_task_of(config)),
                 config,
                 args.data,
                 args.out,
@@ -86,6 +86,13 @@ def _configure(args: argparse.Namespace) -> tuple[RunConfig, str]:
             config = replace(config, training=schedule)
             command += f" --{option} {value:.10g}"
     return config, command
+
+
+def _task_of(config: RunConfig) -> str:
+    """A rater is trained by itself, on a writer that is finished."""
+    if config.architecture == "adapted" and config.model.get("rated"):
+        return "textseg_core.writing.adapted.rater_task:RaterTask"
+    return TASKS[config.task, config.architecture]
 
 
 def _train(trainer: "Trainer", minutes: float) -> bool:

@@ -65,7 +65,7 @@ class Trainer:
         if (out / STATE).exists():
             restore_state(out / STATE, self.network, self.optimizer)
         elif start:
-            start.load_weights(self.network, grown="base" in config.model and not start.base)
+            start.load_weights(self.network, grown=_adds_a_part(config, start))
         self._save_state()
 
     def run(self, should_pause: Callable[[], bool] = lambda: False) -> bool:
@@ -232,6 +232,10 @@ def learning_rate(schedule: Schedule, done: float) -> float:
     if done < schedule.warmup:
         return schedule.learning_rate * done / schedule.warmup
     return schedule.learning_rate * max(0.0, 1 - done)
+
+
+def _adds_a_part(config: RunConfig, start: Checkpoint) -> bool:
+    return any(value and not start.config.model.get(key) for key, value in config.model.items())
 
 
 def _open_card(

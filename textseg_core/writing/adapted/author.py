@@ -15,6 +15,8 @@ from textseg_core.writing.brief import Brief
 from textseg_core.writing.results import Event, Story
 from textseg_core.writing.storylines import mentions
 
+_EDITING_HEAT = 0.8  # on dev, a cooler rewrite was rated higher
+
 
 class AdaptedAuthor:
     def __init__(self, checkpoint: Checkpoint) -> None:
@@ -36,6 +38,7 @@ class AdaptedAuthor:
         yield Event("draft", story)
 
         if brief.passes:
+            sampler.temperature *= _EDITING_HEAT
             first = story.drafts[0].sentences
             editor = Editor(drafter, brief.title, story.storyline, first, brief.locked or ())
         for number in range(1, brief.passes + 1):

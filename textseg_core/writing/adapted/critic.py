@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import chain, islice
-from statistics import fmean
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 
 from textseg_core.writing.adapted import prompts
 from textseg_core.writing.adapted.decoder import Decoder, Token
 from textseg_core.writing.adapted.network import VERDICTS
+from textseg_core.writing.adapted.rating import features, rate
 
 
 class Judgement(NamedTuple):
@@ -17,7 +18,8 @@ class Judgement(NamedTuple):
     end: Token
     soundness: float  # the log-probability that it has no fault
     fault: str  # the likeliest one
-    fluency: float  # its tokens' mean log-probability
+    features: Tensor
+    rating: float
 
 
 Review = Sequence[Judgement]
@@ -56,6 +58,10 @@ class Critic:
         verdicts = verdicts.log_softmax(-1)  # [sentences, verdicts], with "sound" first
         faults = [VERDICTS[1 + index] for index in verdicts[:, 1:].argmax(1).tolist()]
         # A line's number and its end are not the sentence's own tokens.
-        fluency = map(fmean, decoder.log_probabilities([run[1:-1] for run in runs]))
-        rows = zip((run[-1] for run in runs), verdicts[:, 0].tolist(), faults, fluency, strict=True)
+        own = [run[1:-1] for run in runs]
+        told = [(s, [*texts(old), *new[:n]]) for old, new in stories for n, s in enumerate(new)]
+        read = zip(own, decoder.log_probabilities(own), told, strict=True)
+        found = [features(tokens, chances, *context) for tokens, chances, context in read]
+        columns = (verdicts[:, 0].tolist(), faults, found, rate(decoder, found))
+        rows = zip((run[-1] for run in runs), *columns, strict=True)
         return [[*old, *(Judgement(text, *next(rows)) for text in new)] for old, new in stories]

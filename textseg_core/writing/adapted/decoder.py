@@ -15,6 +15,7 @@ from textseg_core.nn.trees import ROOT, ancestry
 from textseg_core.writing.adapted.network import (
     AdaptedSettings,
     Adapter,
+    Rater,
     read_tokenizer,
 )
 
@@ -52,6 +53,7 @@ class Decoder:
             self.adapter = Adapter(self.settings, Shape.read(folder)).requires_grad_(False)
             checkpoint.load_weights(self.adapter)
             self.llama = Llama(folder, lambda *matrix: Int8Linear(self.adapter.merge(*matrix)))
+        self.rater = self.adapter.rater or Rater(self.llama.shape)
         (self.start,) = self.read_ids([(None, [self.llama.shape.bos_token_id])])
         every_id = [[index] for index in range(len(self.llama.embeddings))]
         self.pieces: list[str] = self.tokenizer.decode_batch(every_id)

@@ -1,15 +1,15 @@
 """Drafts a sentence for a keyword: several candidates, then the best of them."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 
 from textseg_core.errors import InputError
 from textseg_core.writing.adapted import prompts
 from textseg_core.writing.adapted.corpus import CAPITALISED, NOT_NAMES
 from textseg_core.writing.adapted.decoder import Token
+from textseg_core.writing.adapted.rating import features, rate
 from textseg_core.writing.adapted.rules import PLAIN_PIECE, SentenceRule, trigrams
 from textseg_core.writing.adapted.sampling import Candidate, Sampler
-from textseg_core.writing.adapted.style import content_words, style
+from textseg_core.writing.adapted.style import content_words
 from textseg_core.writing.storylines import mentions
 
 CANDIDATES = 8
@@ -18,6 +18,7 @@ _BOOSTS = (0.5, 3.0, 6.0)
 _STOP_BOOST = 4.0
 _LEAD_BOOST, _NAME_BOOST = 1.0, 5.0
 REUSE_BOOST = -1.0
+_OPENING_HEAT = 1.4  # or one story in eight is about Tom
 _NOT_YET_INTRODUCED = dict.fromkeys(("He", "She", "They", "It", "His", "Her", "There"), -9.0)
 
 
@@ -53,9 +54,7 @@ class Drafter:
 
         def rank(candidate: Candidate) -> tuple[bool, int, float]:
             used = [mentions(candidate.text, word) for word in wanted]
-            # Crediting the first word would give every story the same few names.
-            fluency = fmean(candidate.log_probabilities[place == 0 :])
-            return all(used[:1]), sum(used), fluency + style(candidate.text, others)
+            return all(used[:1]), sum(used), self.rating(candidate, others if place else ())
 
         pool: list[Candidate] = []
         for boost in _BOOSTS:
@@ -70,6 +69,10 @@ class Drafter:
         if not pool:
             raise InputError("The model could not finish a sentence. Lower the creativity.")
         return max(pool, key=rank)
+
+    def rating(self, candidate: Candidate, earlier: Sequence[str]) -> float:
+        found = features(candidate.tokens, candidate.log_probabilities, candidate.text, earlier)
+        return rate(self.decoder, [found])[0]
 
     def wanted(self, keyword: str | None, others: Sequence[str]) -> list[str]:
         unmet = [name for name in self.names if not mentions(" ".join(others), name)]
@@ -89,4 +92,6 @@ class Drafter:
         boosts = {self.decoder.encode(f" {word}")[0]: boost for word, boost in words.items()}
         boosts[self.decoder.encode(".")[0]] = haste * _STOP_BOOST
         rule = SentenceRule(trigrams(others), self.classroom)
-        return [Candidate(start, rule, dict(boosts)) for start in starts]
+        return [
+            Candidate(start, rule, dict(boosts), 1 if place else _OPENING_HEAT) for start in starts
+        ]

@@ -12,7 +12,8 @@ from textseg_core.writing.results import Edit
 
 EDITS_A_PASS = 3
 # The gain in score that an edit needs. The more it changes, the more of a small gain is noise.
-MARGIN, MARGIN_A_SENTENCE = 0.15, 0.05
+MARGIN, MARGIN_A_SENTENCE = 0.15, 0.08
+_BEST_RATING = 5
 
 
 class Editor:
@@ -60,7 +61,7 @@ class Editor:
 
     def _weakness(self, place: int) -> float:
         """A sentence that has been tried gives way to the next weakest."""
-        return (1 - self.scorer.each(self.review)[place]) / (1 + self.attempts[place])
+        return (_BEST_RATING - self.scorer.each(self.review)[place]) / (1 + self.attempts[place])
 
     def _rewrite(self, places: range) -> Edit:
         fault, total = self.scorer.fault(self.review, places[0]), self.scorer.total

@@ -18,9 +18,14 @@ class Candidate:
     rule: Rule
     # Added to a token's log-probability until it has been written, to steer towards a word.
     boosts: dict[int, float] = field(default_factory=dict)
+    first_heat: float = 1.0  # multiplies the temperature of its first piece
     text: str = ""
     log_probabilities: list[float] = field(default_factory=list)
     finished: bool = False
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.end.path()[-len(self.log_probabilities) :]
 
 
 class Sampler:
@@ -32,17 +37,21 @@ class Sampler:
         self.generator = torch.Generator().manual_seed(seed)
 
     def complete(self, candidates: Sequence[Candidate]) -> None:
-        """Extend each until its rule ends it, or unfinished to the rule's most tokens."""
+        """Extend each until its rule ends it, or unfinished to the rule's most tokens.
+
+        Those that begin alike share their tokens until they part.
+        """
         live = list(candidates)
         while live:
-            table = self.decoder.next_log_probabilities([candidate.end for candidate in live])
-            picks = [self._pick(c, row) for c, row in zip(live, table, strict=True)]
+            ends = [*dict.fromkeys(candidate.end for candidate in live)]
+            table = dict(zip(ends, self.decoder.next_log_probabilities(ends), strict=True))
+            picks = [self._pick(candidate, table[candidate.end]) for candidate in live]
             going = [(c, pick) for c, pick in zip(live, picks, strict=True) if pick is not None]
             live = [candidate for candidate, _ in going]
-            if going:
-                ends = self.decoder.read_ids([(c.end, [pick]) for c, pick in going])
-                for candidate, end in zip(live, ends, strict=True):
-                    candidate.end = end
+            if steps := [*dict.fromkeys((c.end, (pick,)) for c, pick in going)]:
+                reached = dict(zip(steps, self.decoder.read_ids(steps), strict=True))
+                for candidate, pick in going:
+                    candidate.end = reached[candidate.end, (pick,)]
 
     def _pick(self, candidate: Candidate, log_probabilities: Tensor) -> int | None:
         """Add a piece and return its id, or None if the candidate has come to its end."""
@@ -50,6 +59,8 @@ class Sampler:
         for index, boost in candidate.boosts.items():
             scores[index] += boost
         rule, text = candidate.rule, candidate.text
+        if not text:
+            scores /= candidate.first_heat
         # The rest of the vocabulary is tried only if the rule forbids all of the top.
         for size in (min(_TOP_PIECES, len(scores)), int(self.plain.isfinite().sum())):
             for index in self._shuffled(scores, size):

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from textseg_core.writing.adapted.critic import Review, texts
 from textseg_core.writing.adapted.network import CHANGED_NAME, REPEAT
 from textseg_core.writing.adapted.rules import trigrams
-from textseg_core.writing.adapted.style import style
 from textseg_core.writing.classroom import unfit_words
 from textseg_core.writing.storylines import mentions
 
 MISSED_KEYWORD, UNFIT, WEAK_OPENING = "missed keyword", "unfit for a class", "weak opening"
 
-PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.4, REPEAT: 1.0}
-# Beside fluency's weight of 1. Chosen on dev, to agree with blind, model-labelled ratings.
-SOUNDNESS = 1.2
-STYLE = 0.3
+PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.25, REPEAT: 1.0}
+# Beside the rating's weight of 1. Chosen on dev, to agree with blind, model-labelled ratings.
+SOUNDNESS = 0.15
 
 
 @dataclass(frozen=True)
@@ -30,9 +28,8 @@ class Scorer:
     def each(self, review: Review) -> list[float]:
         sentences = texts(review)
         return [
-            judgement.fluency
+            judgement.rating
             + SOUNDNESS * judgement.soundness
-            + STYLE * style(judgement.text, sentences[:place])
             - sum(PENALTIES[fault] for fault in self._broken_rules(sentences, place))
             for place, judgement in enumerate(review)
         ]

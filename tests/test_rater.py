@@ -1,0 +1,71 @@
+from random import Random
+
+import pytest
+import torch
+import toys
+from safetensors.torch import load_file
+
+from textseg_core import Writer
+from textseg_core.checkpoints import Checkpoint
+from textseg_core.writing.adapted.critic import Critic
+from textseg_core.writing.adapted.decoder import Decoder
+
+CONFIG = """
+name = "toy-rated"
+task = "writing"
+architecture = "adapted"
+[model]
+rated = true
+[training]
+epochs = {epochs}
+patience = 20
+learning_rate = 0.5
+"""
+LIKED = toys.VERBS[0]
+
+
+def choice(random):
+    story = toys.story_record(random)
+    place = random.randrange(5)
+    then, name, _, *rest = story["sentences"][place].split()
+    ratings = {" ".join([then, name, v, *rest]): 5 if v == LIKED else 2 for v in toys.VERBS}
+    ratings[" ".join([then, name, *random.sample(toys.TOPICS[0], place), *rest[1:]])] = 1
+    return {"title": story["title"], "opening": story["sentences"][:place], "ratings": ratings}
+
+
+@pytest.fixture(scope="module")
+def ratings(workshop):
+    return toys.write_corpus(workshop / "ratings", choice, 60)
+
+
+@pytest.fixture(scope="module")
+def rated(workshop, ratings, adapted_folder):
+    out = workshop / "toy-rated"
+    assert toys.train(CONFIG, ratings, out, "--init", str(adapted_folder), epochs=15) == 0
+    return out
+
+
+def test_it_learns_the_ratings(rated):
+    decoder, record = Decoder(Checkpoint.open(rated)), choice(Random(99))
+    stories = [([], [*record["opening"], text]) for text in record["ratings"]]
+    liked, *rest = (r[-1].rating for r in Critic(decoder, record["title"]).review(stories))
+    assert liked > max(rest) + 0.5
+
+
+def test_the_first_draft_follows_them(rated, adapted):
+    def liking(writer):
+        drafts = [writer.write("The bee", 0, seed, 0.5).drafts[0] for seed in range(12)]
+        return sum(LIKED in draft.sentences[0] for draft in drafts)
+
+    assert liking(Writer.load(rated)) >= liking(adapted) + 3
+
+
+def test_the_rest_of_the_writer_stays_as_it_was(rated, adapted_folder):
+    before, after = (load_file(folder / "model.safetensors") for folder in (adapted_folder, rated))
+    assert {name.split(".")[0] for name in after.keys() - before.keys()} == {"rater"}
+    assert all(torch.equal(after[name], before[name]) for name in before)
+
+
+def test_it_needs_a_writer_to_start_from(ratings, tmp_path, capsys):
+    assert toys.train(CONFIG, ratings, tmp_path / "out") != 0
+    assert "--init" in capsys.readouterr().err
