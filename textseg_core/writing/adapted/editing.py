@@ -11,8 +11,7 @@ from textseg_core.writing.adapted.scoring import Scorer
 from textseg_core.writing.results import Edit
 
 EDITS_A_PASS = 3
-# The gain in score that an edit needs. The more it changes, the more of a small gain is noise.
-MARGIN, MARGIN_A_SENTENCE = 0.15, 0.08
+MARGIN = 0.1  # the gain in score that an edit needs
 _BEST_RATING = 5
 
 
@@ -68,6 +67,6 @@ class Editor:
         stories, sampled = self.rewriter.rewrite(self.review, places, fault)
         best = max(stories, key=total, default=self.review)
         before, after = total(self.review), total(best)
-        if kept := after > before + MARGIN + MARGIN_A_SENTENCE * len(places):
+        if kept := after > before + MARGIN:
             self.review = best
         return Edit(places[0], places[-1], fault, sampled, round(before, 2), round(after, 2), kept)
