@@ -4,15 +4,16 @@ import re
 from collections import Counter
 
 from textseg_core.documents.document import Document
+from textseg_core.documents.markup import heading_words, markup_of
 from textseg_core.documents.reading import SUFFIXES, read_document
 from textseg_core.preparing.entries import Findings, Format, Kind, Notice
 from textseg_core.preparing.sources import SourceFile
 from textseg_core.segmentation.corpus import TOP_LEVEL, Record, Section, label
 from textseg_core.segmentation.formats import document_entry
 
-_HASHES = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?", re.DOTALL)
-_UNDERLINED = re.compile(r"(.*?)\s*[\r\n]\s*(?:(=+)|-+)", re.DOTALL)
-_TAGGED = re.compile(r".*?<h([1-6])\b[^<>]*>(.*?)</h\1>.*", re.DOTALL | re.IGNORECASE)
+_HASHES = re.compile(r"(#{1,6})\s")
+_UNDERLINE = re.compile(r"[\r\n]\s*(?:(=+)|-+)$")
+_TAG = re.compile(r"<h([1-6])\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"\d{1,2}((?:\.\d{1,2})*)\.?\s")
 
 
@@ -30,21 +31,20 @@ def _read(file: SourceFile) -> Findings:
 
 def _sections(document: Document) -> list[Section]:
     headings = {
-        index: _heading(document.text[block.start : block.end].strip())
+        index: document.text[block.start : block.end].strip()
         for index, block in enumerate(document.blocks)
         if block.kind == "heading"
     }
     # A depth that occurs once is the title's, and divides nothing.
-    depths = Counter(depth for depth, _ in headings.values())
+    depths = Counter(map(_depth, headings.values()))
     top = min((d for d, count in depths.items() if count > 1), default=max(depths, default=1))
     sections = [Section([], paragraph_starts=[])]
     for span in document.sentences:
         block, section = document.blocks[span.block], sections[-1]
         if span.start == block.start and span.block in headings:
-            depth, name = headings[span.block]
-            sections.append(
-                Section([], " ".join(name.split()), TOP_LEVEL + max(0, depth - top), [])
-            )
+            heading = headings[span.block]
+            name = " ".join(heading_words(heading, markup_of(document)).split())
+            sections.append(Section([], name, TOP_LEVEL + max(0, _depth(heading) - top), []))
         elif block.is_prose:
             if span.start == block.start and not block.attached:
                 section.paragraph_starts.append(len(section.sentences))
@@ -52,16 +52,16 @@ def _sections(document: Document) -> list[Section]:
     return sections if sections[0].sentences else sections[1:]
 
 
-def _heading(text: str) -> tuple[int, str]:
-    """Its depth, from its markup or a number such as 2.1, and its words."""
-    if match := _HASHES.fullmatch(text):
-        return len(match[1]), match[2]
-    if match := _UNDERLINED.fullmatch(text):
-        return 1 if match[2] else 2, match[1]
-    if match := _TAGGED.fullmatch(text):
-        return int(match[1]), match[2]
-    number = _NUMBERED.match(text)
-    return 1 + (number[1].count(".") if number else 0), text
+def _depth(heading: str) -> int:
+    """From its markup, or from a number such as 2.1."""
+    if match := _HASHES.match(heading):
+        return len(match[1])
+    if match := _UNDERLINE.search(heading):
+        return 1 if match[1] else 2
+    if match := _TAG.search(heading):
+        return int(match[1])
+    number = _NUMBERED.match(heading)
+    return 1 + (number[1].count(".") if number else 0)
 
 
 DOCUMENTS = Format(_read, SUFFIXES, collection=False)
