@@ -9,6 +9,7 @@ from textseg_core import Writer
 from textseg_core.checkpoints import Checkpoint
 from textseg_core.writing.adapted.critic import Critic
 from textseg_core.writing.adapted.decoder import Decoder
+from webapp import create_app
 
 CONFIG = """
 name = "toy-rated"
@@ -64,6 +65,12 @@ def test_the_rest_of_the_writer_stays_as_it_was(rated, adapted_folder):
     before, after = (load_file(folder / "model.safetensors") for folder in (adapted_folder, rated))
     assert {name.split(".")[0] for name in after.keys() - before.keys()} == {"rater"}
     assert all(torch.equal(after[name], before[name]) for name in before)
+
+
+def test_the_models_page_draws_both_steps(rated):
+    page = create_app({"MODEL_FOLDERS": [rated]}).test_client().get("/models").text
+    section = page.partition("<h2>toy-rated</h2>")[2]
+    assert section.index("Critic loss") < section.index("Then ") < section.index("that it picks")
 
 
 def test_it_needs_a_writer_to_start_from(ratings, tmp_path, capsys):

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from flask import Blueprint, render_template
@@ -19,6 +20,7 @@ MEASURES = {
     "writer_perplexity": "Writer perplexity",
     "editor_perplexity": "Editor perplexity",
     "critic_loss": "Critic loss",
+    "picked": "Rating of the sentences that it picks",
     "bleu": "BLEU",
     "sentence_bleu": "Sentence BLEU",
     "sentence_bleu_smoothed": "Sentence BLEU, smoothed",
@@ -41,7 +43,14 @@ class Curve(NamedTuple):
 
 @blueprint.get("/models")
 def page() -> str:
-    return render_template("models.html", models=catalogue(), curves=_curves, measures=MEASURES)
+    return render_template("models.html", models=catalogue(), stages=_stages, measures=MEASURES)
+
+
+def _stages(runs: Sequence[Run]) -> list[tuple[list[Run], list[Curve]]]:
+    """A run with other measures than the one before trained something else, and is drawn apart."""
+    groups = groupby(runs, lambda run: {key for row in run.curves for key in row})
+    stages = [[*group] for _, group in groups]
+    return [(stage, _curves(stage)) for stage in stages]
 
 
 def _curves(runs: Sequence[Run]) -> list[Curve]:
