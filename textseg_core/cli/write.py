@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_words,
         default="sample",
         metavar="S",
-        help="for story-rnn: sample (default), beam or greedy; or one a draft, as in sample,beam",
+        help="recurrent only: sample (default), beam or greedy; or one a draft, as in sample,beam",
     )
     add(
         "--storyline",
