@@ -49,7 +49,10 @@ def pairs(folder: Path, corpus: Path, split: str) -> Iterator[Pair]:
         small = recurrent.write(human.title, seed=seeds[sample.id]).drafts[-1].sentences
         others = (sample.drafts[0], sample.best_of_n, small, human.sentences)
         for rival, other in zip(RIVALS, map(" ".join, others), strict=True):
-            yield Pair(key_of(sample.id, rival), human.title, " ".join(sample.drafts[-1]), other)
+            if other:
+                yield Pair(
+                    key_of(sample.id, rival), human.title, " ".join(sample.drafts[-1]), other
+                )
 
 
 def write_sheets(folder: Path, corpus: Path, split: str, out: Path) -> None:
@@ -66,15 +69,17 @@ def count(folder: Path) -> None:
     samples = read_samples(folder)
     for rival in RIVALS:
         outcomes: Counter[str] = Counter()
-        for sample in samples:
+        for sample in (each for each in samples if each.n or rival != "best of N"):
             key = key_of(sample.id, rival)
             other = {"first draft": sample.drafts[0], "best of N": sample.best_of_n}.get(rival)
             label = "tie" if other == sample.drafts[-1] else labels[key]
             outcomes[
                 "tie" if label == "tie" else "win" if label == side_of_final(key) else "loss"
             ] += 1
-        shares = (f"{k} {100 * outcomes[k] / len(samples):.0f}%" for k in ("win", "tie", "loss"))
-        print(f"against {rival}: {', '.join(shares)} of {len(samples)}")
+        shares = (
+            f"{k} {100 * outcomes[k] / outcomes.total():.0f}%" for k in ("win", "tie", "loss")
+        )
+        print(f"against {rival}: {', '.join(shares)} of {outcomes.total()}")
 
 
 def main() -> None:

@@ -29,8 +29,8 @@ class Sample(msgspec.Struct):
     id: str
     storyline: list[str]
     drafts: list[list[str]]
-    best_of_n: list[str]
-    n: int
+    best_of_n: list[str] = []
+    n: int = 0
 
 
 def read_humans(corpus: Path, split: str) -> dict[str, Human]:
@@ -41,13 +41,16 @@ def read_samples(folder: Path) -> list[Sample]:
     return list(read_split(folder, "samples", Sample))
 
 
-def sample(writer: Writer, decoder: Decoder, human: Human, seed: int) -> Sample:
-    """An edited story, and the critic's pick of the first drafts that fit in the same time."""
+def sample(writer: Writer, decoder: Decoder, human: Human, seed: int, best_of: bool) -> Sample:
+    """An edited story and, if `best_of`, the critic's pick of the first drafts of equal time."""
     start, drafted = time.process_time(), 0.0
     for event in writer.stream(human.title, passes=2, seed=seed):
         if event.kind == "draft" and not drafted:
             drafted = time.process_time() - start
     story, budget = event.story, time.process_time() - start
+    edited = (human.id, [*story.storyline], [[*draft.sentences] for draft in story.drafts])
+    if not best_of:
+        return Sample(*edited)
 
     # Judging them is not counted, and N is rounded to the nearest.
     n = max(1, round(budget / drafted))
@@ -55,7 +58,7 @@ def sample(writer: Writer, decoder: Decoder, human: Human, seed: int) -> Sample:
     reviews = Critic(decoder, human.title).review([([], r.drafts[0].sentences) for r in rivals])
     scores = [Scorer(r.storyline).total(review) for r, review in zip(rivals, reviews, strict=True)]
     best = rivals[scores.index(max(scores))].drafts[0].sentences
-    return Sample(human.id, [*story.storyline], [[*d.sentences] for d in story.drafts], [*best], n)
+    return Sample(*edited, [*best], n)
 
 
 def main() -> None:
@@ -65,6 +68,7 @@ def main() -> None:
     parser.add_argument("--model", default="story")
     parser.add_argument("--split", default="test")
     parser.add_argument("--titles", type=int, default=100)
+    parser.add_argument("--best-of-titles", type=int, default=100, help="it doubles their time")
     parser.add_argument("--part", type=int, default=0, help="with --parts, one process a core")
     parser.add_argument("--parts", type=int, default=1)
     args = parser.parse_args()
@@ -76,7 +80,8 @@ def main() -> None:
         humans = enumerate(read_humans(args.corpus, args.split).values())
         for seed, human in tqdm([*islice(humans, args.part, args.titles, args.parts)]):
             if human.id not in done:
-                file.write(msgspec.json.encode(sample(writer, decoder, human, seed)) + b"\n")
+                made = sample(writer, decoder, human, seed, seed < args.best_of_titles)
+                file.write(msgspec.json.encode(made) + b"\n")
 
 
 if __name__ == "__main__":
