@@ -250,14 +250,13 @@ def test_an_unknown_model_lists_the_known_ones():
 
 @pytest.mark.parametrize("name", shipped_names())
 def test_a_shipped_model_matches_its_config_and_has_a_card(name):
-    checkpoint, config = (
-        Checkpoint.open(name),
-        read_config(toys.CASES.parents[1] / "configs" / f"{name}.toml"),
-    )
-    assert config.model.items() <= checkpoint.config.model.items()
-    assert sum(path.stat().st_size for path in checkpoint.folder.iterdir()) <= 20e6
+    checkpoint, root = Checkpoint.open(name), toys.CASES.parents[1]
     card = checkpoint.card()
-    assert card.data == config.data
+    configs = [read_config(root / run.command.split()[2]) for run in card.runs]
+    assert configs[-1].name == name
+    assert all(config.model.items() <= checkpoint.config.model.items() for config in configs)
+    assert sum(path.stat().st_size for path in checkpoint.folder.iterdir()) <= 20e6
+    assert {*card.data} == {source for config in configs for source in config.data}
     assert card.curves
     assert card.scores
 

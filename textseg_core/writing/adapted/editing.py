@@ -52,10 +52,10 @@ class Editor:
             yield self._rewrite(range(place, place + 1))
 
     def _from_first_weak(self) -> range:
-        """From the first sentence below the story's mean, to the end or to a locked one."""
+        """From the first open sentence below their mean, to the end or to a locked one."""
         scores = self.scorer.each(self.review)
-        end = len(scores)
-        first = next((p for p in self.open if p and scores[p] < fmean(scores)), end)
+        end, open_scores = len(scores), [scores[place] for place in self.open]
+        first = next((p for p in self.open if p and scores[p] < fmean(open_scores)), end)
         return range(first, next((p for p in range(first, end) if p not in self.open), end))
 
     def _weakness(self, place: int) -> float:
