@@ -15,6 +15,7 @@ from textseg_core.writing.adapted.critic import Critic
 from textseg_core.writing.adapted.decoder import Decoder
 from textseg_core.writing.adapted.network import SOUND, VERDICTS
 from textseg_core.writing.adapted.rules import SentenceRule, trigrams
+from textseg_core.writing.adapted.scoring import Scorer
 from textseg_core.writing.tokens import is_one_sentence
 
 STORYLINE = ["bee", "hive", "honey", "queen", "wax"]
@@ -87,6 +88,17 @@ def test_a_pass_finds_and_mends_the_weak_sentence(adapted):
     edited = adapted.write("The bee", passes=1, storyline=STORYLINE, draft=draft).drafts[1]
     assert (edited.edits[0].sentence, edited.edits[0].fault) == (2, "missed keyword")
     assert "honey" in edited.sentences[2]
+
+
+def test_leaving_out_a_users_keyword_costs_more_than_leaving_out_the_planners(decoder):
+    (review,) = Critic(decoder, "The bee").review([([], SOUND_DRAFT)])
+    missed = [*STORYLINE[:4], "lighthouse"]
+    planners, users = (
+        Scorer(STORYLINE, own_storyline=own).total(review)
+        - Scorer(missed, own_storyline=own).total(review)
+        for own in (False, True)
+    )
+    assert 0 < planners < 1 < users
 
 
 def test_a_pass_changes_just_what_it_reports_and_only_for_a_better_score(adapted):

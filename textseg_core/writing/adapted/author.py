@@ -10,6 +10,7 @@ from textseg_core.writing.adapted.drafting import Drafter
 from textseg_core.writing.adapted.editing import Editor
 from textseg_core.writing.adapted.planning import Planner
 from textseg_core.writing.adapted.sampling import Sampler, plain_pieces
+from textseg_core.writing.adapted.scoring import Scorer
 from textseg_core.writing.adapted.title import read_title
 from textseg_core.writing.brief import Brief
 from textseg_core.writing.results import Event, Story
@@ -40,7 +41,8 @@ class AdaptedAuthor:
         if brief.passes:
             sampler.temperature *= _EDITING_HEAT
             first = story.drafts[0].sentences
-            editor = Editor(drafter, brief.title, story.storyline, first, brief.locked or ())
+            scorer = Scorer(story.storyline, names, brief.classroom, bool(brief.storyline))
+            editor = Editor(drafter, brief.title, scorer, first, brief.locked or ())
         for number in range(1, brief.passes + 1):
             edits = []
             story = story.with_draft(number, editor.sentences)

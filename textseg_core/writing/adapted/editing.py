@@ -20,12 +20,12 @@ class Editor:
         self,
         drafter: Drafter,
         title: str,
-        storyline: Sequence[str],
+        scorer: Scorer,
         sentences: Sequence[str],
         locked: Container[int],
     ) -> None:
         critic = Critic(drafter.decoder, title)
-        self.scorer = Scorer(storyline, drafter.names, drafter.classroom)
+        self.scorer = scorer
         self.rewriter = Rewriter(drafter, critic, self.scorer)
         (self.review,) = critic.review([([], sentences)])
         self.open = [place for place in range(len(sentences)) if place not in locked]

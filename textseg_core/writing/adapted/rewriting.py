@@ -73,7 +73,7 @@ class Rewriter:
         story = " ".join([*texts(opening), candidate.text])
         missed = not mentions(story, self.storyline[len(opening)])
         rating = self.drafter.rating(candidate, texts(opening))
-        return self.scorer.total(opening) + rating - missed * PENALTIES[MISSED_KEYWORD]
+        return self.scorer.total(opening) + rating - missed * self.scorer.penalty(MISSED_KEYWORD)
 
     def _start(self, opening: Review) -> Token:
         end = opening[-1].end if opening else self.critic.heading

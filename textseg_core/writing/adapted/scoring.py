@@ -12,6 +12,7 @@ from textseg_core.writing.storylines import mentions
 MISSED_KEYWORD, UNFIT, WEAK_OPENING = "missed keyword", "unfit for a class", "weak opening"
 
 PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.25, REPEAT: 1.0}
+_MISSED_OWN_KEYWORD = 2.0  # a user's word is worth a worse sentence, and the planner's is not
 # Beside the rating's weight of 1. Chosen on dev, to agree with blind, model-labelled ratings.
 SOUNDNESS = 0.15
 
@@ -21,6 +22,11 @@ class Scorer:
     storyline: Sequence[str]
     names: Sequence[str] = ()
     classroom: bool = True
+    own_storyline: bool = False
+
+    def penalty(self, fault: str) -> float:
+        own = self.own_storyline and fault == MISSED_KEYWORD
+        return _MISSED_OWN_KEYWORD if own else PENALTIES[fault]
 
     def total(self, review: Review) -> float:
         return sum(self.each(review))
@@ -30,7 +36,7 @@ class Scorer:
         return [
             judgement.rating
             + SOUNDNESS * judgement.soundness
-            - sum(PENALTIES[fault] for fault in self._broken_rules(sentences, place))
+            - sum(map(self.penalty, self._broken_rules(sentences, place)))
             for place, judgement in enumerate(review)
         ]
 
