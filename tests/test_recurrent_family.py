@@ -16,12 +16,14 @@ from textseg_core.nn.recurrent import SelfAttentiveBiGRU
 from textseg_core.text.vocabulary import PAD, SPECIALS, START, Vocabulary
 from textseg_core.writing.recurrent.beam import Beam
 from textseg_core.writing.recurrent.candidates import Rules
+from textseg_core.writing.recurrent.consensus import Consensus
+from textseg_core.writing.recurrent.lexicon import Lexicon
 from textseg_core.writing.recurrent.network import StoryNetwork
-from textseg_core.writing.recurrent.reward import rewards, roll_out, self_critical_losses
+from textseg_core.writing.recurrent.reward import edited, rewards, self_critical_losses
 from textseg_core.writing.recurrent.seq2seq import RevisionGate
 from textseg_core.writing.recurrent.settings import WriterSettings
 from textseg_core.writing.recurrent.training_drafts import teacher_forced
-from textseg_core.writing.tokens import detokenize
+from textseg_core.writing.tokens import detokenize, tokenize
 from webapp import create_app
 
 VARIANTS = {
@@ -124,6 +126,17 @@ def test_each_pass_has_its_own_search(writer):
     assert drafts(0, ["sample", "beam"])[0] == drafts(0, "sample")[0] != drafts(0, "beam")[0]
 
 
+def test_the_consensus_favours_what_the_model_would_write(writer, writer_folder):
+    checkpoint = Checkpoint.open(writer_folder)
+    network = StoryNetwork(checkpoint.settings(WriterSettings), checkpoint.vocabulary()).eval()
+    checkpoint.load_weights(network)
+    lexicon, story = Lexicon(checkpoint.vocabulary(), ["she"]), writer.write("The bee", passes=0)
+    ids, plan = lexicon.encode(tokenize(story.final)), lexicon.encode(story.storyline)
+    one, again = (Consensus(network, lexicon, lexicon.encode(["bee"]), [plan]) for _ in range(2))
+    assert one.agreement(ids) > max(one.agreement(ids[::-1]), one.agreement(ids[:6]))
+    assert one.agreement(ids) == again.agreement([*lexicon.encode(["she"]), *ids])
+
+
 def test_the_adapted_writer_refuses_beam_search(adapted):
     with pytest.raises(InputError, match="only samples"):
         adapted.stream("The bee", search=["sample", "beam"])
@@ -197,7 +210,7 @@ def test_the_reward_alone_raises_the_rouge_l_of_an_editing_pass(network):
         return plan, network.encode_draft(torch.full((32, 2), 8))
 
     def reward():
-        return rewards(roll_out(network, *encode(), 1, 4, sample=True), reference).mean().item()
+        return rewards(edited(network, *encode(), 1, 4, sample=True), reference).mean().item()
 
     before = reward()
     for _ in range(30):

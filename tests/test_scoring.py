@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
@@ -36,6 +37,14 @@ def saved(title, *drafts):
 def test_rouge_l_agrees_with_the_rouge_score_package(text):
     expected = RougeScorer(["rougeL"]).score(" ".join(KITE), text)["rougeL"].fmeasure
     assert metrics.rouge_l([[text]], [KITE]) == pytest.approx(100 * expected)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rouge_l_agrees_on_long_texts_of_few_words(seed):
+    random = Random(seed)
+    one, other = (" ".join(random.choices("abcde", k=random.randint(1, 150))) for _ in range(2))
+    expected = RougeScorer(["rougeL"]).score(one, other)["rougeL"].fmeasure
+    assert metrics.rouge_l([[other]], [[one]]) == pytest.approx(100 * expected)
 
 
 def test_only_smoothing_credits_a_story_with_no_shared_four_words():

@@ -48,12 +48,14 @@ class TiedAdaptiveSoftmax(nn.Module):
             losses = losses.index_add(0, rows, within)
         return -(losses + F.cross_entropy(self._head(features), in_head, reduction="none"))
 
-    def sample(self, features: Tensor, temperature: float) -> Tensor:  # [N, E] -> [N]
-        entries = draw(self._head(features) / temperature)
+    def sample(
+        self, features: Tensor, temperature: float, generator: torch.Generator | None = None
+    ) -> Tensor:  # [N, E] -> [N]
+        entries = draw(self._head(features) / temperature, generator)
         ids = entries.clone()
         for index, (low, high) in enumerate(self.bands):
             rows = entries == self.head_size + index
-            ids[rows] = low + draw(self._logits(features[rows], low, high) / temperature)
+            ids[rows] = low + draw(self._logits(features[rows], low, high) / temperature, generator)
         return ids
 
     def _head(self, features: Tensor) -> Tensor:

@@ -18,6 +18,7 @@ from nltk.translate.meteor_score import single_meteor_score
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.words import words
 from textseg_core.writing.storylines import mentions
+from textseg_core.writing.subsequence import Reference
 
 Stories = Sequence[Sequence[str]]
 
@@ -65,23 +66,14 @@ def rouge_l(stories: Stories, references: Stories) -> float:
 
 
 def rouge_l_by_story(stories: Stories, references: Stories) -> list[float]:
-    """F1 of the longest common subsequence of words, unstemmed (Lin 2004)."""
+    """Of words, unstemmed."""
     pairs = zip(map(_rouge_words, stories), map(_rouge_words, references), strict=True)
-    return [100 * subsequence_f1(*pair) for pair in pairs]
+    return [100 * Reference(reference).f1(story) for story, reference in pairs]
 
 
 def _rouge_words(story: Sequence[str]) -> list[str]:
     # Tokenised output has "did n't" where its reference has "didn't".
     return _ROUGE_WORD.findall(" ".join(story).lower().replace(" n't", "n't"))
-
-
-def subsequence_f1(one: Sequence[object], other: Sequence[object]) -> float:
-    row = [0] * (len(other) + 1)
-    for word in one:
-        above, row = row, [0]
-        for index, candidate in enumerate(other):
-            row.append(above[index] + 1 if word == candidate else max(above[index + 1], row[-1]))
-    return 2 * row[-1] / (len(one) + len(other) or 1)
 
 
 @cache

@@ -13,6 +13,7 @@ from textseg_core.writing.brief import Brief
 from textseg_core.writing.recurrent.attending import attention_of
 from textseg_core.writing.recurrent.beam import Beam
 from textseg_core.writing.recurrent.candidates import CANDIDATES, Proposer
+from textseg_core.writing.recurrent.consensus import Consensus
 from textseg_core.writing.recurrent.drafting import Pass
 from textseg_core.writing.recurrent.lexicon import Lexicon
 from textseg_core.writing.recurrent.network import StoryNetwork
@@ -71,10 +72,15 @@ class RecurrentAuthor:
         plan = network.encode_plan(torch.tensor([lexicon.encode(title)]), torch.tensor([padded]))
 
         previous: list[list[int]] = []
+        consensus = None
         for number, proposer in enumerate(proposers):
+            if number == 1:
+                static = storyline and brief.schema == "static"
+                others = planner.alternatives() if static else plan.storyline.tolist()
+                consensus = Consensus(network, lexicon, lexicon.encode(title), others)
             kept = (brief.locked or {}) if number else given
             locked = {place: ids[text] for place, text in kept.items()}
-            current = Pass(network, lexicon, proposer, plan, number, previous, locked)
+            current = Pass(network, lexicon, proposer, plan, number, previous, locked, consensus)
             sentences: list[str] = []
             for place in range(length):
                 if brief.schema == "dynamic" and not number:

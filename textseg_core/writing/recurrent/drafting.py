@@ -10,10 +10,12 @@ from textseg_core.nn.padding import pad_ids
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.vocabulary import PAD, START
 from textseg_core.writing.recurrent.candidates import Candidate, Proposer, Rules
+from textseg_core.writing.recurrent.consensus import Consensus
 from textseg_core.writing.recurrent.lexicon import Lexicon
 from textseg_core.writing.recurrent.network import Plan, StoryNetwork, shift_right
 
 _MIN_WORDS = 3
+_AGREEMENT_WEIGHT = 40  # against a mean log-likelihood
 _MAY_RECUR = STOPWORDS | {","}  # within one sentence
 
 
@@ -30,9 +32,11 @@ class Pass:
         number: int,
         previous: Sequence[list[int]],
         locked: Mapping[int, list[int]],
+        consensus: Consensus | None,
     ) -> None:
         self.network, self.lexicon, self.proposer = network, lexicon, proposer
         self.plan, self.number, self.previous, self.locked = plan, number, previous, locked
+        self.consensus = consensus
         self.draft = network.encode_draft(torch.tensor([[*chain(*previous)]])) if previous else None
         self.sentences: list[list[int]] = []
         self._ends = set(network.sentence_ends.tolist())
@@ -65,7 +69,8 @@ class Pass:
     def _choose(self) -> list[int]:
         """The editor's own first choice is nearly always to copy, so it only proposes.
 
-        A rewrite wins if the story is likelier with it, the next sentence included.
+        A rewrite wins by making the story likelier, the next sentence included, and nearer to the
+        consensus.
         """
         candidates, old = self._propose(), self.previous[len(self.sentences) :]
         options = {tuple(c.ids): c.log_probability / len(c.ids) for c in candidates if c.finished}
@@ -76,6 +81,10 @@ class Pass:
         if old:
             scores = self._fluency([*options], old[1] if old[1:] else [])
             options = dict(zip(options, scores, strict=True))
+        if self.consensus:
+            for ids in options:
+                story = chain(*self.sentences, ids, *old[1:])
+                options[ids] += _AGREEMENT_WEIGHT * self.consensus.agreement(story)
         keyword = int(self.plan.storyline[0, len(self.sentences)])
         return list(max(options, key=lambda ids: (keyword in ids, options[ids])))
 

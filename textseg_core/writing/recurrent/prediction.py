@@ -60,12 +60,14 @@ class Words(TiedAdaptiveSoftmax):
         probabilities[:, PAD] = 0
         return probabilities
 
-    def sample_next(self, prediction: Prediction, temperature: float) -> Tensor:  # [B]
+    def sample_next(
+        self, prediction: Prediction, temperature: float, generator: torch.Generator | None = None
+    ) -> Tensor:  # [B]
         """Samples without the whole distribution, cheaply enough to run during training."""
-        generated = self.sample(prediction.features[:, -1], temperature)
+        generated = self.sample(prediction.features[:, -1], temperature, generator)
         options = torch.cat([generated[:, None], prediction.copy_ids], dim=1)
         shares = torch.cat([prediction.generate[:, -1:], prediction.copy[:, -1]], dim=1)
-        return options.gather(1, draw(shares.log())[:, None])[:, 0]
+        return options.gather(1, draw(shares.log(), generator)[:, None])[:, 0]
 
     def _known(self, ids: Tensor) -> Tensor:
         return ids.masked_fill(ids >= self.vocabulary_size, UNK)
