@@ -53,6 +53,12 @@ def test_only_smoothing_credits_a_story_with_no_shared_four_words():
     assert 0.01 < metrics.mean_sentence_bleu(near, [KITE], smoothed=True) < 1
 
 
+def test_the_margin_of_a_gain_is_near_two_standard_errors():
+    before, after = [RAIN] * 400, [KITE, RAIN] * 200
+    gain, margin = metrics.rouge_l_gain(before, after, [KITE] * 400)
+    assert (gain, margin) == (50, pytest.approx(1.96 * 50 / 20, rel=0.1))
+
+
 def test_meteor_matches_stems():
     assert metrics.meteor([["kites flying"]], [["kite fly"]]) > 0
     assert metrics.meteor([["kites"]], [["rain"]]) == 0
@@ -63,7 +69,8 @@ def test_saved_stories_are_scored_pass_by_pass(evaluate, capsys):
     out, err = capsys.readouterr()
     first, last = (json.loads(out)[f"run, draft {number}"] for number in (1, 2))
     assert (first["rouge_l"], last["rouge_l"], last["sentence_bleu"]) == (0, 100, 1)
-    assert last["storyline_use"] == 50
+    assert (last["rouge_l_gain"], last["gain_margin"], last["storyline_use"]) == (100, 0, 50)
+    assert "rouge_l_gain" not in first
     assert ("meteor" in last) == ("WordNet" not in err) == metrics.has_wordnet()
 
 

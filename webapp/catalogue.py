@@ -14,7 +14,7 @@ from textseg_core.checkpoints import Checkpoint, shipped_names
 from textseg_core.errors import CheckpointError
 from webapp.downloads import Downloads
 
-_RANKS = {"fast": 0, "accurate": 1, "paper": 2, "story": 3, "story-rnn": 4}
+_ORDER = ("fast", "accurate", "paper", "story", "story-rnn")  # the rest follow
 
 # Two threads that enter torch's circular imports at different modules can deadlock.
 _IMPORTING = threading.Lock()
@@ -30,8 +30,7 @@ class Catalogue:
             if (other := own.setdefault(folder.name, folder)) != folder:
                 raise CheckpointError(f"{other} and {folder} would have one name. Rename either.")
         found |= {name: Checkpoint.open(folder) for name, folder in own.items()}
-        ranked = sorted(found, key=lambda name: _RANKS.get(name, len(_RANKS)))
-        self.checkpoints = {name: found[name] for name in ranked}
+        self.checkpoints = {name: found[name] for name in _ORDER if name in found} | found
         self.downloads = Downloads()
         self._loaded: dict[str, Any] = {}
         self._loading = {name: threading.Lock() for name in found}

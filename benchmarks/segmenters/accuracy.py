@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.segmenters.plots import Line, plot
-from benchmarks.tables import half_interval, row
+from benchmarks.tables import row
 from textseg_core import Segmenter
+from textseg_core.bootstrap import half_interval
 from textseg_core.segmentation import metrics
 from textseg_core.segmentation.corpus import LabelledDocument, read_documents
 from textseg_core.segmentation.evaluation import answers

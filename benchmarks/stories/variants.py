@@ -4,10 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
-from benchmarks.tables import half_interval, row
+from benchmarks.tables import row
 from textseg_core import Writer
 from textseg_core.training.config import read_config
 from textseg_core.training.loop import Trainer
@@ -33,11 +32,11 @@ def scores(writer: Writer, records: list[StoryRecord], **how: Any) -> list[str]:
     stories = [writer.write(r.title, seed=seed, **how) for seed, r in enumerate(records)]
     first, last = ([story.drafts[number].sentences for story in stories] for number in (0, -1))
     references, storylines = [r.sentences for r in records], [s.storyline for s in stories]
-    before, after = (np.array(metrics.rouge_l_by_story(each, references)) for each in (first, last))
+    gain, margin = metrics.rouge_l_gain(first, last, references)
     return [
         f"{metrics.bleu(last, references):.2f}",
-        f"{after.mean():.1f}",
-        f"{(after - before).mean():+.2f} ±{half_interval(after - before, np.mean):.2f}",
+        f"{metrics.rouge_l(last, references):.1f}",
+        f"{gain:+.2f} ±{margin:.2f}",
         f"{metrics.storyline_use(last, storylines):.0f}" if any(storylines) else "",
         f"{metrics.inter_story_repetition(last):.1f}",
     ]

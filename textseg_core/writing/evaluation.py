@@ -67,9 +67,12 @@ def score(
     titles, references = [r.title for r in records], [r.sentences for r in records]
     storylines = [result.storyline or [] for result in results]
     table, drafts = {}, len(results[0].drafts)
+    first = [result.drafts[0] for result in results]
     for number in range(drafts):
         texts = [result.drafts[number] for result in results]
         row = _against(texts, references)
+        if number:
+            row["rouge_l_gain"], row["gain_margin"] = metrics.rouge_l_gain(first, texts, references)
         if any(storylines):
             row["storyline_use"] = metrics.storyline_use(texts, storylines)
         table[f"{name}, draft {number + 1}" if drafts > 1 else name] = row | _alone(texts, titles)

@@ -8,6 +8,7 @@ from itertools import chain
 from statistics import fmean
 from types import SimpleNamespace
 
+import numpy as np
 from nltk import trigrams
 from nltk.corpus import wordnet
 from nltk.stem.porter import PorterStemmer
@@ -15,6 +16,7 @@ from nltk.tokenize import TreebankWordTokenizer
 from nltk.translate.bleu_score import SmoothingFunction, corpus_bleu, sentence_bleu
 from nltk.translate.meteor_score import single_meteor_score
 
+from textseg_core.bootstrap import half_interval
 from textseg_core.text.stopwords import STOPWORDS
 from textseg_core.text.words import words
 from textseg_core.writing.storylines import mentions
@@ -62,11 +64,17 @@ def mean_sentence_bleu(stories: Stories, references: Stories, *, smoothed: bool 
 
 
 def rouge_l(stories: Stories, references: Stories) -> float:
-    return fmean(rouge_l_by_story(stories, references))
+    """The mean F1 over words, unstemmed."""
+    return fmean(_rouge_l_by_story(stories, references))
 
 
-def rouge_l_by_story(stories: Stories, references: Stories) -> list[float]:
-    """Of words, unstemmed."""
+def rouge_l_gain(before: Stories, after: Stories, references: Stories) -> tuple[float, float]:
+    """The mean change, and half the width of its paired 95% bootstrap interval."""
+    gains = np.subtract(_rouge_l_by_story(after, references), _rouge_l_by_story(before, references))
+    return float(gains.mean()), half_interval(gains)
+
+
+def _rouge_l_by_story(stories: Stories, references: Stories) -> list[float]:
     pairs = zip(map(_rouge_words, stories), map(_rouge_words, references), strict=True)
     return [100 * Reference(reference).f1(story) for story, reference in pairs]
 

@@ -25,6 +25,8 @@ MEASURES = {
     "sentence_bleu": "Sentence BLEU",
     "sentence_bleu_smoothed": "Sentence BLEU, smoothed",
     "rouge_l": "ROUGE-L",
+    "rouge_l_gain": "ROUGE-L gain",
+    "gain_margin": "Its 95% margin",
     "meteor": "METEOR",
     "meteor_no_wordnet": "METEOR, no WordNet",
     "storyline_use": "Storyline used",
