@@ -76,6 +76,11 @@ MEETING = {
         ("qmsum", "a.json", json.dumps(MEETING)),
         ("documents", "a.md", "# T\n## One\nA 🙂. B b.\n## Two\nC c.\n### More\nD d.\n"),
         ("documents", "a.html", "<h2>One</h2><p>A 🙂. B b.</p><h2>Two</h2><p>C c.<p>D d."),
+        (
+            "documents",
+            "a.html",
+            "<h1>T</h1><h2>One</h2><p>A 🙂. B b.<h2>Two</h2><p>C c.<h3>More</h3><p>D d.",
+        ),
     ],
 )
 def test_each_segmentation_form_gives_the_same_labels(prepare, tmp_path, form, name, content):

@@ -20,6 +20,7 @@ class Outline:
     warnings: list[str] = field(default_factory=list)
     page_starts: list[int] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)
+    depths: dict[int, int] = field(default_factory=dict)  # of headings, by start
     guess_headings: bool = False  # for formats that cannot mark one
 
     @classmethod
@@ -60,7 +61,7 @@ def assemble(outline: Outline) -> Document:
     spans: list[Span] = []
     windowed = False
     for (starts, kind, attached), end in zip(parts, ends, strict=True):
-        block = Block(starts[0], end, kind, attached)
+        block = Block(starts[0], end, kind, attached, outline.depths.get(starts[0], 0))
         for first, last in pairwise([*starts, end]):
             windows = word_windows(text[first:last]) if block.is_prose else []
             windowed = windowed or bool(windows)

@@ -13,6 +13,7 @@ class Block:
     end: int
     kind: Kind = "paragraph"
     attached: bool = False  # it continues the list that the block before is in
+    depth: int = 0  # 1 to 6, for a heading whose markup is not kept in the text
 
     @property
     def is_prose(self) -> bool:

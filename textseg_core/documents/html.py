@@ -59,7 +59,9 @@ def read_pages(pages: Iterable[tuple[str, Mapping[str, str]]]) -> Outline:
             _check_nesting(root)
             extractor.read(root, titles if next(root.iter(*_HEADINGS), None) is None else {})
     warnings = [f"Left out: {', '.join(sorted(extractor.left_out))}."] if extractor.left_out else []
-    return Outline.join(extractor.pieces, warnings)
+    outline = Outline.join(extractor.pieces, warnings)
+    outline.depths = {outline.blocks[index][0]: depth for index, depth in extractor.depths.items()}
+    return outline
 
 
 def _check_nesting(root: etree._Element) -> None:
@@ -75,6 +77,7 @@ def _check_nesting(root: etree._Element) -> None:
 class _Extractor:
     def __init__(self) -> None:
         self.pieces: list[tuple[str, Kind, bool]] = []
+        self.depths: dict[int, int] = {}  # of headings, by index in `pieces`
         self.left_out: set[str] = set()
         self._text: list[str] = []
         self._kind: Kind = "paragraph"
@@ -111,8 +114,11 @@ class _Extractor:
                 self._kind = "item"
             if tag in _LISTS and self._list_start is None:
                 self._list_start = len(self.pieces)
+            count = len(self.pieces)
             self._visit_content(element)
             self._end_block()
+            if self._kind == "heading" and len(self.pieces) > count:
+                self.depths[len(self.pieces) - 1] = 1 + _HEADINGS.index(tag)
             self._kind, self._list_start = outer
         else:
             self._visit_content(element)

@@ -35,16 +35,16 @@ def _sections(document: Document) -> list[Section]:
         for index, block in enumerate(document.blocks)
         if block.kind == "heading"
     }
+    depths = {i: document.blocks[i].depth + _depth(heading) for i, heading in headings.items()}
     # A depth that occurs once is the title's, and divides nothing.
-    depths = Counter(map(_depth, headings.values()))
-    top = min((d for d, count in depths.items() if count > 1), default=max(depths, default=1))
+    counts = Counter(depths.values())
+    top = min((d for d, count in counts.items() if count > 1), default=max(counts, default=1))
     sections = [Section([], paragraph_starts=[])]
     for span in document.sentences:
         block, section = document.blocks[span.block], sections[-1]
         if span.start == block.start and span.block in headings:
-            heading = headings[span.block]
-            name = " ".join(heading_words(heading, markup_of(document)).split())
-            sections.append(Section([], name, TOP_LEVEL + max(0, _depth(heading) - top), []))
+            name = " ".join(heading_words(headings[span.block], markup_of(document)).split())
+            sections.append(Section([], name, TOP_LEVEL + max(0, depths[span.block] - top), []))
         elif block.is_prose:
             if span.start == block.start and not block.attached:
                 section.paragraph_starts.append(len(section.sentences))
