@@ -1,4 +1,5 @@
 from random import Random
+from statistics import fmean
 
 import pytest
 import torch
@@ -54,11 +55,15 @@ def test_it_learns_the_ratings(rated):
 
 
 def test_the_first_draft_follows_them(rated, adapted):
-    def liking(writer):
-        drafts = [writer.write("The bee", 0, seed, 0.5).drafts[0] for seed in range(12)]
-        return sum(LIKED in draft.sentences[0] for draft in drafts)
+    """One seed gives both writers the same candidates for an opening, so only the pick differs."""
+    critic = Critic(Decoder(Checkpoint.open(rated)), "The bee")
 
-    assert liking(Writer.load(rated)) >= liking(adapted) + 3
+    def mean_rating(writer):
+        drafts = [writer.write("The bee", 0, seed, 0.5).drafts[0] for seed in range(12)]
+        reviews = critic.review([([], draft.sentences[:1]) for draft in drafts])
+        return fmean(review[0].rating for review in reviews)
+
+    assert mean_rating(Writer.load(rated)) > mean_rating(adapted) + 0.2
 
 
 def test_the_rest_of_the_writer_stays_as_it_was(rated, adapted_folder):
