@@ -244,7 +244,7 @@ def test_a_damaged_checkpoint_is_named(segmenter_folder, tmp_path, file, damage,
 
 
 def test_an_unknown_model_lists_the_known_ones():
-    with pytest.raises(InputError, match="Choose story, story-rnn, or"):
+    with pytest.raises(InputError, match="Choose abstract-rnn, story, story-rnn, or"):
         Writer.load("x" * 999)
 
 
