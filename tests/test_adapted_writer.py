@@ -101,6 +101,13 @@ def test_leaving_out_a_users_keyword_costs_more_than_leaving_out_the_planners(de
     assert 0 < planners < 1 < users
 
 
+def test_a_users_keywords_are_due_in_order_and_the_planners_are_not():
+    swapped = [*STORYLINE[:3], STORYLINE[4], STORYLINE[3]]
+    for own, expected in ((False, []), (True, [3, 4])):
+        scorer = Scorer(swapped, own_storyline=own)
+        assert [p for p in range(5) if scorer.misses_keyword(SOUND_DRAFT, p)] == expected
+
+
 def test_a_pass_changes_just_what_it_reports_and_only_for_a_better_score(adapted):
     drafts = [d for seed in range(4) for d in adapted.write("The bee", seed=seed).drafts[1:]]
     edits = [edit for draft in drafts for edit in draft.edits]

@@ -9,7 +9,6 @@ from textseg_core.writing.adapted.drafting import Drafter
 from textseg_core.writing.adapted.network import NON_SEQUITUR, VERDICTS
 from textseg_core.writing.adapted.sampling import Candidate
 from textseg_core.writing.adapted.scoring import MISSED_KEYWORD, PENALTIES, Scorer
-from textseg_core.writing.storylines import mentions
 
 # For the first sentence: rewrites that see the whole draft, and that see only what precedes.
 REVISED, REDRAFTED = 2, 14
@@ -70,8 +69,7 @@ class Rewriter:
 
     def _promise(self, opening: Review, candidate: Candidate) -> float:
         """Its score as near as can be told without a review, which reads it again."""
-        story = " ".join([*texts(opening), candidate.text])
-        missed = not mentions(story, self.storyline[len(opening)])
+        missed = self.scorer.misses_keyword([*texts(opening), candidate.text], len(opening))
         rating = self.drafter.rating(candidate, texts(opening))
         return self.scorer.total(opening) + rating - missed * self.scorer.penalty(MISSED_KEYWORD)
 

@@ -12,7 +12,7 @@ from textseg_core.writing.storylines import mentions
 MISSED_KEYWORD, UNFIT, WEAK_OPENING = "missed keyword", "unfit for a class", "weak opening"
 
 PENALTIES = {UNFIT: 9.0, CHANGED_NAME: 3.0, MISSED_KEYWORD: 0.25, REPEAT: 1.0}
-_MISSED_OWN_KEYWORD = 2.0  # a user's word is worth a worse sentence, and the planner's is not
+_MISSED_OWN_KEYWORD = 8.0  # a user's word is worth a worse story, and the planner's is not
 # Beside the rating's weight of 1. Chosen on dev, to agree with blind, model-labelled ratings.
 SOUNDNESS = 0.15
 
@@ -45,6 +45,11 @@ class Scorer:
         guess = review[place].fault if place else WEAK_OPENING
         return next(self._broken_rules(texts(review), place), guess)
 
+    def misses_keyword(self, sentences: Sequence[str], place: int) -> bool:
+        """A user's word is due in its own sentence, and the planner's anywhere."""
+        text = sentences[place] if self.own_storyline else " ".join(sentences)
+        return not mentions(text, self.storyline[place])
+
     def _broken_rules(self, sentences: Sequence[str], place: int) -> Iterator[str]:
         """The faults that need no model to find, the gravest first."""
         story = " ".join(sentences)
@@ -53,7 +58,7 @@ class Scorer:
         # The title's characters are due by the second sentence.
         if place == 1 and not all(mentions(story, name) for name in self.names):
             yield CHANGED_NAME
-        if not mentions(story, self.storyline[place]):
+        if self.misses_keyword(sentences, place):
             yield MISSED_KEYWORD
         if trigrams(sentences[place : place + 1]) & trigrams(sentences[:place]):
             yield REPEAT
