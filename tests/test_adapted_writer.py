@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from textseg_core import InputError, Writer
 from textseg_core.checkpoints import Checkpoint
+from textseg_core.writing.adapted import author
 from textseg_core.writing.adapted.corpus import Reference
 from textseg_core.writing.adapted.corruptions import Corrupter
 from textseg_core.writing.adapted.critic import Critic
@@ -106,6 +107,15 @@ def test_a_users_keywords_are_due_in_order_and_the_planners_are_not():
     for own, expected in ((False, []), (True, [3, 4])):
         scorer = Scorer(swapped, own_storyline=own)
         assert [p for p in range(5) if scorer.misses_keyword(SOUND_DRAFT, p)] == expected
+
+
+def test_a_name_that_cannot_be_spelt_costs_a_story_nothing(adapted, monkeypatch):
+    def score(*names):
+        monkeypatch.setattr(author, "read_title", lambda *_: (names, []))
+        story = adapted.write("The bee", passes=1, storyline=STORYLINE, draft=SOUND_DRAFT)
+        return story.drafts[1].edits[0].score_before
+
+    assert score("Odo") < score() == score("月亮")
 
 
 def test_a_pass_changes_just_what_it_reports_and_only_for_a_better_score(adapted):

@@ -41,7 +41,7 @@ class AdaptedAuthor:
         if brief.passes:
             sampler.temperature *= _EDITING_HEAT
             first = story.drafts[0].sentences
-            scorer = Scorer(story.storyline, names, brief.classroom, bool(brief.storyline))
+            scorer = Scorer(story.storyline, drafter.names, brief.classroom, bool(brief.storyline))
             editor = Editor(drafter, brief.title, scorer, first, brief.locked or ())
         for number in range(1, brief.passes + 1):
             edits = []
