@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from textseg_core.cli import evaluate, fetch, prepare, segment, stats, train, write
+from textseg_core.cli import evaluate, fetch, finetune, prepare, segment, stats, train, write
 from textseg_core.cli.terminal import report_error
 from textseg_core.errors import InputError
 
@@ -14,6 +14,7 @@ COMMANDS = {
     "segment": segment,
     "write": write,
     "fetch": fetch,
+    "finetune": finetune,
     "prepare": prepare,
     "stats": stats,
     "train": train,

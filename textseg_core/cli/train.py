@@ -1,16 +1,13 @@
 """Train a model from a TOML config. Run the same command again to resume."""
 
 import argparse
-import math
-import signal
-import threading
-import time
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict, replace
 
+from textseg_core.cli import running
 from textseg_core.errors import InputError
 from textseg_core.schema import parse
 from textseg_core.training.config import RunConfig, Schedule, read_config
@@ -31,26 +28,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--data", type=Path, required=True, metavar="DIR", help="a corpus, or a folder of them")
     add("--out", type=Path, required=True, metavar="DIR", help="becomes the best checkpoint")
     add("--init", metavar="MODEL", help="start from this checkpoint's weights")
-    add("--device", default="cpu", help="cpu, cuda, cuda:1, mps (default: cpu)")
-    add("--threads", type=int, metavar="N", help="CPU threads (default: one a core)")
-    add("--minutes", type=float, metavar="N", help="the whole run's budget, over the config's")
     add("--seed", type=int, metavar="N", help="the seed, over the config's")
-    add("--pause-after", type=float, metavar="MINUTES", help="save and stop, to resume later")
+    running.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    import torch
-
     from textseg_core.checkpoints import Checkpoint
     from textseg_core.training import peers
     from textseg_core.training.loop import Trainer
 
-    for option in ("threads", "minutes", "pause_after"):
-        if (value := getattr(args, option)) is not None and not value > 0:
-            raise InputError(f"--{option.replace('_', '-')} must be above zero.")
+    running.set_up(args)
     config, command = _configure(args)
-    if args.threads:
-        torch.set_num_threads(args.threads)
     with peers.join(args.device) as processes:
         with processes.leader_first():
             trainer = Trainer(
@@ -63,9 +51,9 @@ def run(args: argparse.Namespace) -> int:
                 command=command,
                 peers=processes,
             )
-        finished = _train(trainer, args.pause_after or math.inf)
+        finished = running.train(trainer, args.pause_after)
     if processes.leads:
-        print(_summary(trainer) if finished else "Paused. Run the same command to resume.")
+        print(_summary(trainer) if finished else running.PAUSED)
     return 0
 
 
@@ -93,23 +81,6 @@ def _task_of(config: RunConfig) -> str:
     if config.architecture == "adapted" and config.model.get("rated"):
         return "textseg_core.writing.adapted.rater_task:RaterTask"
     return TASKS[config.task, config.architecture]
-
-
-def _train(trainer: "Trainer", minutes: float) -> bool:
-    import torch
-
-    deadline = time.monotonic() + 60 * minutes
-    interrupted = threading.Event()
-    stops = (signal.SIGINT, signal.SIGTERM)
-    handlers = {stop: signal.signal(stop, lambda *_: interrupted.set()) for stop in stops}
-    # Denormals build up in Adam's moments for rare words, and slow a CPU down.
-    torch.set_flush_denormal(True)
-    try:
-        return trainer.run(lambda: interrupted.is_set() or time.monotonic() > deadline)
-    finally:
-        torch.set_flush_denormal(False)
-        for stop, handler in handlers.items():
-            signal.signal(stop, handler)
 
 
 def _summary(trainer: "Trainer") -> str:

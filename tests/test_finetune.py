@@ -1,0 +1,62 @@
+from random import Random
+
+import pytest
+import toys
+
+from textseg_core.checkpoints import Checkpoint
+from textseg_core.cli import main
+from webapp import create_app
+
+
+def write_notes(folder, count):
+    """One topic throughout, so only a section's opening line shows where it starts."""
+    folder.mkdir(exist_ok=True)
+    for number in range(count):
+        random, text = Random(number), ""
+        for heading in "ABCD":
+            lines = [
+                " ".join(random.choices(toys.TOPICS[0], k=5)) for _ in range(random.randint(3, 8))
+            ]
+            text += f"## {heading}\n\nThe comet. {' '.join(f'The {line}.' for line in lines)}\n\n"
+        (folder / f"{number}.md").write_text(text)
+    return folder
+
+
+def finetune(folder, out, start, *options):
+    return main(["finetune", str(folder), "--out", str(out), "--init", str(start), *options])
+
+
+def test_it_learns_the_folders_headings_and_the_server_offers_the_result(
+    segmenter_folder, tmp_path, capsys
+):
+    notes, out = write_notes(tmp_path / "notes", 60), tmp_path / "mine"
+    (notes / "broken.pdf").write_text("not a PDF")
+    assert finetune(notes, out, segmenter_folder) == 0
+    shown = capsys.readouterr()
+    rows = [line.split() for line in shown.out.splitlines()]
+    pk = {row[0]: float(row[1]) for row in rows if row[0] in ("before", "after")}
+    assert pk["after"] < pk["before"] - 10
+    assert "broken.pdf" in shown.err
+    assert [source.name for source in Checkpoint.open(out).card().data] == ["topics", "notes"]
+    client = create_app({"TESTING": True, "MODEL_FOLDERS": [out]}).test_client()
+    answer = client.post("/api/segment", json={"text": "The bee. The hive.", "model": "mine"})
+    assert answer.json["model"] == "mine"
+
+
+def test_it_resumes_only_on_the_same_documents(segmenter_folder, tmp_path, capsys):
+    notes, out = write_notes(tmp_path / "notes", 8), tmp_path / "mine"
+    assert finetune(notes, out, segmenter_folder, "--pause-after", "1e-9") == 0
+    assert "Paused" in capsys.readouterr().out
+    assert finetune(notes, out, segmenter_folder) == 0
+    assert "held-out" in capsys.readouterr().out
+    assert finetune(write_notes(notes, 20), out, segmenter_folder) == 1
+    assert "other data" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("count", "out", "message"), [(2, "mine", "too few documents"), (5, "notes/mine", "inside")]
+)
+def test_a_refusal_writes_nothing(count, out, message, segmenter_folder, tmp_path, capsys):
+    assert finetune(write_notes(tmp_path / "notes", count), tmp_path / out, segmenter_folder) == 1
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / out).exists()
