@@ -17,15 +17,15 @@ _TRAILER = rf"(?:{_NOTE})(?:[,–]?(?:{_NOTE}))*+|[*_~]++(?!\w)|</\w+>"
 SENTENCE_END = rf"[.!?…。！？।؟]{_CLOSERS}((?:{_TRAILER})*+)"
 
 # Every substitution keeps the length, so offsets into the copy are offsets into the text.
-_SPACE_OR_SURROGATE = re.compile(r"[^\S ]|[\ud800-\udfff]")
+# A search is several times faster for one class, or for branches that open with a literal.
+_OTHER_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace(" ", "")
+_SPACE_OR_SURROGATE = re.compile(rf"[{_OTHER_SPACES}\ud800-\udfff]")
 _QUOTE_OR_BRACKET = re.compile(r"""["“”«»„「」()\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
 _TRAILED_STOP = re.compile(SENTENCE_END + r"(?<=[^.!?])")
 # An image's "!", and the apostrophe of an elision, which would open a quotation.
-_FALSE_MARK = re.compile(
-    r"!(?=\[[^\[\]]*\]\()|!(?<![^ \[]!)(?=\[)"
-    r"|['‘](?<!\w.)(?=(?i:\d0s|\d\d|em|n|till?|tis|twas|cause|bout)\b)"
-)
-_QUOTATION_OR_INCHES = re.compile(r""""(?<!\w.)(?! )[^"]*"|(")(?<=[\d¼½¾].)""")
+_ELIDES = r"(?<!\w.)(?=(?i:\d0s|\d\d|em|n|till?|tis|twas|cause|bout)\b)"
+_FALSE_MARK = re.compile(rf"!(?=\[[^\[\]]*\]\()|!(?<![^ \[]!)(?=\[)|'{_ELIDES}|‘{_ELIDES}")
+_QUOTATION_OR_INCHES = re.compile(r""""(?<!\w.)(?! )[^"]*"|"(?<=[\d¼½¾].)""")
 
 _INSIDE_NAME_OR_CLAUSE = re.compile(r"(?<=[.!?])[A-Za-z]|[,;:]|(?<=\])\(")
 _ENDS_IN_OPENER = re.compile(r"""(?:(?<= )["'(\[]|[“‘「])+$""")
@@ -63,7 +63,7 @@ def word_windows(text: str) -> list[int]:
 def _flatten(text: str) -> str:
     """A copy without the marks that mislead sentencex."""
     flat = _FALSE_MARK.sub("X", _SPACE_OR_SURROGATE.sub(" ", text))
-    flat = _QUOTATION_OR_INCHES.sub(lambda match: "x" if match[1] else match[0], flat)
+    flat = _QUOTATION_OR_INCHES.sub(lambda match: "x" if match[0] == '"' else match[0], flat)
     return _TRAILED_STOP.sub(lambda m: m[0].removesuffix(m[1]).ljust(len(m[0])), flat)
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from textseg_core.documents.document import Document
 
 _NOT_WORDS = re.compile(r"\xad(?:\r?\n)?|https?://\S+")
+_HYPHEN_AT_LINE_END = re.compile(r"-[ \t]*[\r\n]")
 _DIVIDED_WORD = re.compile(r"\b([^\W\d]+)-[ \t]*(?:\r\n|\r|\n)\s*([^\W\d]+)")
 
 
@@ -49,7 +50,7 @@ class Prose:
 def _repair(sentence: str, known_words: Container[str]) -> str:
     """Join "con-/crete" across a line end, but not "well-/known"."""
     sentence = _NOT_WORDS.sub("", sentence)
-    if "-" not in sentence:
+    if not _HYPHEN_AT_LINE_END.search(sentence):
         return sentence
     return _DIVIDED_WORD.sub(
         lambda match: (
