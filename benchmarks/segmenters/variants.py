@@ -22,6 +22,7 @@ CHOICES = {
     "cues": (True, False),
 }
 SEEDS = 3
+DEV = 300  # articles; validation counts against the minutes
 MEASURES = {"dev_loss": "Dev loss", "accuracy": "Dev accuracy", "pk": "Dev Pk"}
 
 
@@ -57,7 +58,7 @@ def main() -> None:
     config = read_config(args.config)
     config = replace(
         config,
-        objective=config.objective | {"max_documents": args.documents},
+        objective=config.objective | {"max_documents": args.documents, "max_dev_documents": DEV},
         training=replace(config.training, minutes=args.minutes, epochs=100, patience=100),
     )
     runs = {

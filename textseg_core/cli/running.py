@@ -35,17 +35,12 @@ def set_up(args: argparse.Namespace) -> None:
 
 def train(trainer: "Trainer", pause_after: float | None) -> bool:
     """False if it was paused, by Ctrl+C or after so many minutes."""
-    import torch
-
     deadline = time.monotonic() + 60 * (pause_after or math.inf)
     interrupted = threading.Event()
     stops = (signal.SIGINT, signal.SIGTERM)
     handlers = {stop: signal.signal(stop, lambda *_: interrupted.set()) for stop in stops}
-    # Denormals build up in Adam's moments for rare words, and slow a CPU down.
-    torch.set_flush_denormal(True)
     try:
         return trainer.run(lambda: interrupted.is_set() or time.monotonic() > deadline)
     finally:
-        torch.set_flush_denormal(False)
         for stop, handler in handlers.items():
             signal.signal(stop, handler)

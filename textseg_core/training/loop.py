@@ -73,11 +73,16 @@ class Trainer:
         progress = self.progress
         if progress.started_from and not (progress.curves or progress.step):
             self._score_start()
-        while not self._finished():
-            if not self._train_epoch(should_pause):
-                self._save_state()
-                return False
-        return True
+        # Denormals build up in Adam's moments for rare words, and slow a CPU down.
+        torch.set_flush_denormal(True)
+        try:
+            while not self._finished():
+                if not self._train_epoch(should_pause):
+                    self._save_state()
+                    return False
+            return True
+        finally:
+            torch.set_flush_denormal(False)
 
     def before_and_after(self) -> tuple[Scores, Scores] | None:
         """The curves' rows for the starting checkpoint, if there is one, and for the best."""
