@@ -34,6 +34,9 @@ class RecurrentAuthor:
         self._network = StoryNetwork(settings, self._vocabulary).eval()
         checkpoint.load_weights(self._network)
         self._network.requires_grad_(False)
+        # Decoding multiplies a few rows at a time, which is faster with column-major weights.
+        for weight in self._network.parameters():
+            weight.data = weight.t().contiguous().t()
         # The vocabulary is in order of frequency, so it tells each word's usual case.
         ranks = {word: rank for rank, word in enumerate(reversed(self._vocabulary.words), start=1)}
         self._usual = Truecaser(Counter(ranks)).usual
