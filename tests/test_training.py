@@ -261,6 +261,17 @@ def test_a_shipped_model_matches_its_config_and_has_a_card(name):
     assert card.scores
 
 
+def test_only_frozen_parts_keep_their_weights(segmenter_folder, topics, tmp_path, capsys):
+    config = toys.SEGMENTER.replace("[objective]", "[objective]\nfrozen = ['cues']")
+    assert toys.train(config, topics, tmp_path) != 0
+    assert "--init" in capsys.readouterr().err
+
+    assert toys.train(config, topics, tmp_path, "--init", str(segmenter_folder)) == 0
+    start, end = weights(segmenter_folder), load_file(tmp_path / loop.STATE)
+    kept = {name for name in start if start[name].float().equal(end[f"network/{name}"])}
+    assert kept == {name for name in start if name.startswith(("cues.", "vectors"))}
+
+
 def test_fine_tuning_credits_both_corpora_and_resumes_on_neither_other_data_nor_weights(
     segmenter_folder, topics, tmp_path, capsys
 ):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from random import Random
+from typing import Literal
 
 import numpy as np
 import torch
@@ -63,6 +64,8 @@ class Objective(Settings, frozen=True):
     paragraphs_shown: Share = 0.35
     joined_share: Share = 0.2
     windowed_share: Share = 0.05
+    # The parts that keep their starting weights.
+    frozen: tuple[Literal["sentence_encoder", "cues", "document_encoder"], ...] = ()
 
 
 class SegmentationTask:
@@ -72,6 +75,8 @@ class SegmentationTask:
         config, start = setup.config, setup.start
         self.device, self._cache = setup.device, setup.cache
         self.objective = parse(config.objective, Objective, "[objective]")
+        if self.objective.frozen and not start:
+            raise InputError("[objective] freezes parts that are untrained. Give --init MODEL.")
         self.settings = _settings(setup)
         word2vec = setup.cache / WORD2VEC
         # Opened first, so that a wrong file is reported before the corpora are read.
@@ -104,6 +109,8 @@ class SegmentationTask:
         self.corpora = [corpus for each in encoded if (corpus := spool(each, setup.cache))]
         self.train = [*chain(*self.corpora)]
         self.network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
+        for name, part in self.network.named_children():
+            part.requires_grad_(name not in self.objective.frozen)
         if not start:
             if not word2vec.exists():
                 vectors = self._word_vectors(vector_file, config.training.seed)
