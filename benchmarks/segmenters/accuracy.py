@@ -15,7 +15,7 @@ from textseg_core.segmentation.corpus import LabelledDocument, read_documents
 from textseg_core.segmentation.evaluation import answers
 from textseg_core.segmentation.kinds import Kind
 
-MODELS = ("fast",)
+MODELS = ("fast", "accurate", "paper")
 # Each is a pattern for the corpus folders, which are pooled.
 TEST_SETS: dict[str, Kind] = {
     "wiki50": "article",
