@@ -36,11 +36,23 @@ def test_it_learns_the_folders_headings_and_the_server_offers_the_result(
     rows = [line.split() for line in shown.out.splitlines()]
     pk = {row[0]: float(row[1]) for row in rows if row[0] in ("before", "after")}
     assert pk["after"] < pk["before"] - 10
+    assert "Use it" in shown.out
     assert "broken.pdf" in shown.err
     assert [source.name for source in Checkpoint.open(out).card().data] == ["topics", "notes"]
     client = create_app({"TESTING": True, "MODEL_FOLDERS": [out]}).test_client()
     answer = client.post("/api/segment", json={"text": "The bee. The hive.", "model": "mine"})
     assert answer.json["model"] == "mine"
+
+
+def test_a_result_that_is_no_better_is_not_recommended(
+    segmenter_folder, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr("textseg_core.training.loop.learning_rate", lambda *_: 0)
+    notes = write_notes(tmp_path / "notes", 8)
+    assert finetune(notes, tmp_path / "first", segmenter_folder) == 0  # moves the threshold
+    capsys.readouterr()
+    assert finetune(notes, tmp_path / "second", tmp_path / "first") == 0
+    assert "no better" in capsys.readouterr().out
 
 
 def test_it_resumes_only_on_the_same_documents(segmenter_folder, tmp_path, capsys):

@@ -48,7 +48,10 @@ def run(args: argparse.Namespace) -> int:
             return 0
         table = _compare(start, Checkpoint.open(args.out), corpus)
     print(f"On the held-out documents, where a lower pk is better:\n{as_text(table)}")
-    print(f"Use it with --model {args.out}, or offer it on the server with TEXTSEG_MODELS.")
+    if table["after"]["pk"] < table["before"]["pk"]:
+        print(f"Use it with --model {args.out}, or offer it on the server with TEXTSEG_MODELS.")
+    else:
+        print(f"{args.out} is no better on these. Keep to {args.init}, or add more documents.")
     return 0
 
 
