@@ -25,7 +25,9 @@ VARIANTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "teacher-forced drafts": ({}, {"drafts": "teacher_forced"}),
     "self-critical reward": ({}, {"reward_weight": 1.0}),
 }
-COLUMNS = ("BLEU", "ROUGE-L", "Gain from editing", "Storyline used", "Repeats across")
+# At its full width, the network learns too little in a few minutes to tell the variants apart.
+HALF_WIDTH = {"embedding_size": 128, "encoder_size": 64, "decoder_size": 256, "planner_size": 128}
+COLUMNS = ("Epochs", "Perplexity", "BLEU", "ROUGE-L", "Gain", "Storyline used", "Repeats across")
 
 
 def scores(writer: Writer, records: list[StoryRecord], **how: Any) -> list[str]:
@@ -51,18 +53,21 @@ def main() -> None:
     parser.add_argument("--titles", type=int, default=200, help="of the dev split")
     args = parser.parse_args()
     base, dev = read_config(args.config), read_stories([args.corpus], "dev")[: args.titles]
-    base = replace(base, training=replace(base.training, minutes=args.minutes))
+    schedule = replace(base.training, minutes=args.minutes, batch_size=32, learning_rate=4e-3)
+    base = replace(base, model=base.model | HALF_WIDTH, training=schedule)
 
     table = [row("Variant", *COLUMNS), row("---", *["--:"] * len(COLUMNS))]
     for name, (model, objective) in VARIANTS.items():
         config = replace(base, model=base.model | model, objective=base.objective | objective)
         out = args.out / name.replace(" ", "-")
-        Trainer(WritingTask, config, args.corpus, out).run()
-        writer = Writer.load(out)
+        trainer = Trainer(WritingTask, config, args.corpus, out)
+        trainer.run()
+        last, writer = trainer.progress.curves[-1], Writer.load(out)
+        learnt = f"{last['epoch']:.2f}", f"{last['writer_perplexity']:.1f}"
         schema = "dynamic" if name == "dynamic" else "static"
-        table.append(row(name, *scores(writer, dev, schema=schema)))
+        table.append(row(name, *learnt, *scores(writer, dev, schema=schema)))
         for search in ("beam", "greedy") if name == "static" else ():
-            table.append(row(f"{name}, {search}", *scores(writer, dev, search=search)))
+            table.append(row(f"{name}, {search}", *learnt, *scores(writer, dev, search=search)))
     (args.out / "table.md").write_text("\n".join(table) + "\n", encoding="utf-8")
     print(*table, sep="\n")
 
