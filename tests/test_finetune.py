@@ -55,6 +55,16 @@ def test_a_result_that_is_no_better_is_not_recommended(
     assert "no better" in capsys.readouterr().out
 
 
+def test_a_folders_name_does_not_decide_the_split(segmenter_folder, tmp_path, capsys):
+    shown = []
+    for name in ("notes", "dev", "test"):
+        notes, out = write_notes(tmp_path / name, 8), tmp_path / f"from-{name}"
+        assert finetune(notes, out, segmenter_folder, "--pause-after", "1e-9") == 0
+        shown.append(capsys.readouterr().out.splitlines()[0])
+    assert "to learn from" in shown[0]
+    assert len(set(shown)) == 1
+
+
 def test_it_resumes_only_on_the_same_documents(segmenter_folder, tmp_path, capsys):
     notes, out = write_notes(tmp_path / "notes", 8), tmp_path / "mine"
     assert finetune(notes, out, segmenter_folder, "--pause-after", "1e-9") == 0

@@ -59,7 +59,10 @@ def _prepare(folder: Path, corpus: Path, encoding: str | None) -> None:
     from textseg_core.preparing.conversion import REPORT, prepare
     from textseg_core.segmentation.own_documents import DOCUMENTS
 
-    counts = prepare(DOCUMENTS, folder, corpus, encoding=encoding, skip_malformed=True).written
+    # Among a user's documents, a folder named "dev" or "test" is a subject and not a split.
+    counts = prepare(
+        DOCUMENTS, folder, corpus, splits="new", encoding=encoding, skip_malformed=True
+    ).written
     for notice in (corpus / REPORT).read_text(encoding="utf-8").splitlines():
         report_warning(notice)
     shares = "{train} to learn from, {dev} to choose by, {test} held out".format_map(counts)
