@@ -146,6 +146,20 @@ def test_bad_input_is_named_and_nothing_is_written(prepare, tmp_path, capsys, fo
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("year", ["2015", " 2015 ", "2015.0", "2015-06-30", "30/06/2015"])
+def test_training_can_filter_on_a_prepared_year(prepare, tmp_path, year):
+    table = f"title,abstract,Year\nOld,We tag.,{year}\nNew,We parse.,2016\nUndated,We count.,\n"
+    prepare("texts", {"papers.csv": table}, "--splits", "test")
+    for since, kept in ((2015, {"Old", "New", "Undated"}), (2016, {"New", "Undated"})):
+        assert {each.title for each in read_stories([tmp_path / "out"], "test", since)} == kept
+
+
+@pytest.mark.parametrize("year", ["'15", "2015-2016"])
+def test_an_unclear_year_is_named(prepare, capsys, year):
+    assert prepare("texts", {"papers.csv": f"title,abstract,year\nOld,We tag.,{year}\n"}) is None
+    assert f"The year {year!r}" in capsys.readouterr().err
+
+
 def test_all_that_is_left_out_is_reported(prepare, tmp_path):
     files = {"a.csv": numbered([1, 1]) + "Alone\n", "b.png": "x"}
     assert titles(prepare("texts", files, "--skip-malformed")) == {"train": {"T1"}}

@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import groupby
 from unicodedata import normalize
 
+from msgspec import structs
+
 from textseg_core.errors import InputError
 from textseg_core.preparing.entries import Entry, Findings, Format, Kind, Notice
 from textseg_core.preparing.sources import SourceFile
@@ -25,6 +27,7 @@ _CASE_AS_IT_IS = Truecaser(Counter())
 class PreparedStory(StoryRecord, frozen=True, omit_defaults=True):
     storyline: Sequence[str] = ()
     id: str = ""
+    year: int | None = None
 
 
 def story_entry(
@@ -33,6 +36,7 @@ def story_entry(
     sentences: Sequence[str],
     *,
     name: str = "",
+    year: int | None = None,
     split: str | None = None,
     planned: bool = True,
 ) -> Findings:
@@ -43,7 +47,7 @@ def story_entry(
         if not any(map(str.isalnum, content)):
             yield Notice(place, f"The {part} has no words.")
             return
-    record = PreparedStory(title, sentences, not text.islower(), id=name)
+    record = PreparedStory(title, sentences, not text.islower(), id=name, year=year)
     if planned:
         plans = plan_stories([record], _CASE_AS_IT_IS, len(sentences))
         if not plans:
@@ -52,9 +56,8 @@ def story_entry(
         elif len(sentences) != _STORY_LENGTH:
             message = f"Only a model with `sentences = {len(sentences)}` will learn from it."
             yield Notice(place, message, Kind.NOTE)
-        record = PreparedStory(
-            title, sentences, record.cased, plans[0].storyline if plans else (), name
-        )
+        if plans:
+            record = structs.replace(record, storyline=plans[0].storyline)
     yield Entry(place, record, text, split)
 
 

@@ -14,8 +14,9 @@ from textseg_core.writing.sentences import split_sentences
 
 _TITLE = ("title", "storytitle", "headline")
 _TEXT = ("text", "story", "abstract", "body", "content", "sentences", "sentence1")
-_OTHERS = ("id", "storyid", "split", "cased")
+_OTHERS = ("id", "storyid", "year", "split", "cased")
 _NUMBERED = re.compile(r"sentence(\d+)")
+_YEAR = re.compile(r"\b\d{4}\b")
 _ROC_SENTENCES = [f"sentence{number}" for number in range(1, 6)]
 
 Rows = Iterator[tuple[str, Mapping[str, Any]] | Notice]
@@ -61,6 +62,7 @@ def _entries(rows: Rows, required: Collection[str] = ()) -> Findings:
                 _string(row, _one_of(_TITLE, row)),
                 _sentences(row, column),
                 name=str(row.get("id", row.get("storyid", ""))),
+                year=_year(row),
                 split=_split(row),
                 planned=column != "abstract",
             )
@@ -92,6 +94,15 @@ def _string(row: Mapping[str, Any], name: str) -> str:
     if type(row[name]) not in (str, int):  # a title such as 1984 may be saved as a number
         raise InputError(f"{name!r} is not text: {str(row[name])[:40]}.")
     return str(row[name])
+
+
+def _year(row: Mapping[str, Any]) -> int | None:
+    """A spreadsheet may have saved it as 2016.0, or as a date."""
+    cell = str(row.get("year", "")).strip()
+    years = _YEAR.findall(cell)
+    if cell and len(years) != 1:
+        raise InputError(f"The year {cell[:40]!r} is not one number of four digits.")
+    return int(years[0]) if years else None
 
 
 def _split(row: Mapping[str, Any]) -> str | None:
