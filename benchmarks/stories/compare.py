@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from tqdm import tqdm
+
 from benchmarks.stories.samples import read_humans, read_samples
 from textseg_core import Writer
 
@@ -44,7 +46,7 @@ class Pair(NamedTuple):
 def pairs(folder: Path, corpus: Path, split: str) -> Iterator[Pair]:
     humans, recurrent = read_humans(corpus, split), Writer.load("story-rnn")
     seeds = {story_id: seed for seed, story_id in enumerate(humans)}
-    for sample in read_samples(folder):
+    for sample in tqdm(read_samples(folder)):
         human = humans[sample.id]
         small = recurrent.write(human.title, seed=seeds[sample.id]).drafts[-1].sentences
         others = (sample.drafts[0], sample.best_of_n, small, human.sentences)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 import torch
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from textseg_core import Writer
@@ -18,9 +19,9 @@ from textseg_core.writing.adapted.scoring import Scorer
 
 
 class Human(msgspec.Struct):
-    id: str
     title: str
     sentences: list[str]
+    id: str = ""
 
 
 class Sample(msgspec.Struct):
@@ -34,7 +35,10 @@ class Sample(msgspec.Struct):
 
 
 def read_humans(corpus: Path, split: str) -> dict[str, Human]:
-    return {human.id: human for human in read_split(corpus, split, Human)}
+    """By id, or by position in a corpus that has none."""
+    humans = enumerate(read_split(corpus, split, Human))
+    named = (replace(human, id=human.id or str(number)) for number, human in humans)
+    return {human.id: human for human in named}
 
 
 def read_samples(folder: Path) -> list[Sample]:
