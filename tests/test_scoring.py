@@ -6,6 +6,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from textseg_core.cli import main
 from textseg_core.writing import metrics
+from textseg_core.writing.brief import MAX_TITLE
 from textseg_core.writing.results import Story
 
 KITE, RAIN = ["Al didn't have a kite.", "He made one."], ["It rained all day.", "Bo got wet."]
@@ -101,3 +102,11 @@ def test_a_model_is_scored_on_every_measure(writer_folder, stories, capsys):
     *passes, people, _ = json.loads(capsys.readouterr().out).values()
     assert len(passes) == 3
     assert all({"sentence_bleu", "rouge_l", "storyline_use", *people} < set(row) for row in passes)
+
+
+def test_a_title_past_the_writers_limit_is_cut(writer_folder, tmp_path):
+    title, data, results = "A kite. " * 40, tmp_path / "test.jsonl", tmp_path / "run.jsonl"
+    data.write_text(json.dumps({"title": title, "sentences": KITE}))
+    results.write_text(saved(title[:MAX_TITLE], KITE))
+    for scored in (writer_folder, results):
+        assert main(["evaluate", str(scored), "--data", str(data)]) == 0

@@ -11,6 +11,7 @@ from textseg_core.checkpoints import Checkpoint
 from textseg_core.errors import InputError
 from textseg_core.text.words import words
 from textseg_core.writing import metrics
+from textseg_core.writing.brief import MAX_TITLE
 from textseg_core.writing.corpus import StoryRecord, read_stories
 from textseg_core.writing.result_files import Result, read_results
 from textseg_core.writing.writer import Writer
@@ -19,13 +20,14 @@ from textseg_core.writing.writer import Writer
 def evaluate(
     checkpoint: Checkpoint, path: Path, split: str, limit: int | None
 ) -> dict[str, Scores]:
-    records = [r for r in read_stories([path], split) if any(map(str.isalnum, r.title))][:limit]
+    records = [r for r in read_stories([path], split) if any(map(str.isalnum, _cut(r.title)))]
+    records = records[:limit]
     if not records:
         raise InputError(f"{path} has no story with a title.")
     writer = Writer(checkpoint)
     results = []
     for seed, record in enumerate(tqdm(records, disable=None)):
-        story = writer.write(record.title, seed=seed)
+        story = writer.write(_cut(record.title), seed=seed)
         drafts = [list(draft.sentences) for draft in story.drafts]
         results.append(Result(drafts, story.title, list(story.storyline)))
     return score(writer.name, results, records)
@@ -37,7 +39,7 @@ def evaluate_file(file: Path, path: Path, split: str, limit: int | None) -> dict
     if not records:
         raise InputError(f"{path} has no story.")
     for result, record in zip(results, records[:limit], strict=False):
-        if result.title and record.title and words(result.title) != words(record.title):
+        if result.title and record.title and words(_cut(result.title)) != words(_cut(record.title)):
             raise InputError(
                 f"{result.place}: Its title is {result.title!r}, and its reference's is "
                 f"{record.title!r}. Keep the results in the references' order."
@@ -53,6 +55,11 @@ def evaluate_file(file: Path, path: Path, split: str, limit: int | None) -> dict
     if len(results) > len(records):
         raise InputError(f"{file} has {len(results):,} stories, and {path} only {len(records):,}.")
     return score(file.name.partition(".")[0], results[:limit], records[:limit])
+
+
+def _cut(title: str) -> str:
+    """As much as a writer takes, so that one long title cannot end a run of hours."""
+    return title[:MAX_TITLE]
 
 
 def _references(path: Path, split: str) -> list[StoryRecord]:
