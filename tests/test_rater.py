@@ -23,21 +23,11 @@ epochs = {epochs}
 patience = 20
 learning_rate = 0.5
 """
-LIKED = toys.VERBS[0]
-
-
-def choice(random):
-    story = toys.story_record(random)
-    place = random.randrange(5)
-    then, name, _, *rest = story["sentences"][place].split()
-    ratings = {" ".join([then, name, v, *rest]): 5 if v == LIKED else 2 for v in toys.VERBS}
-    ratings[" ".join([then, name, *random.sample(toys.TOPICS[0], place), *rest[1:]])] = 1
-    return {"title": story["title"], "opening": story["sentences"][:place], "ratings": ratings}
 
 
 @pytest.fixture(scope="module")
 def ratings(workshop):
-    return toys.write_corpus(workshop / "ratings", choice, 60)
+    return toys.write_corpus(workshop / "ratings", toys.rating_record, 60)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +38,7 @@ def rated(workshop, ratings, adapted_folder):
 
 
 def test_it_learns_the_ratings(rated):
-    decoder, record = Decoder(Checkpoint.open(rated)), choice(Random(99))
+    decoder, record = Decoder(Checkpoint.open(rated)), toys.rating_record(Random(99))
     stories = [([], [*record["opening"], text]) for text in record["ratings"]]
     liked, *rest = (r[-1].rating for r in Critic(decoder, record["title"]).review(stories))
     assert liked > max(rest) + 0.5
