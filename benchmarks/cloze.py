@@ -8,10 +8,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from textseg_core.checkpoints import Checkpoint
-from textseg_core.writing.adapted.critic import Critic
+from textseg_core.models.checkpoints import Checkpoint
+from textseg_core.writing.adapted.critic import SOUNDNESS, Critic
 from textseg_core.writing.adapted.decoder import Decoder
-from textseg_core.writing.adapted.scoring import SOUNDNESS
 
 
 def main() -> None:

@@ -8,8 +8,8 @@ from functools import partial
 import torch
 from transformers import AutoModelForCausalLM
 
-from textseg_core import hub
-from textseg_core.checkpoints import Checkpoint
+from textseg_core.models import hub
+from textseg_core.models.checkpoints import Checkpoint
 from textseg_core.writing.adapted.decoder import Decoder
 
 PROMPT = "Title: The Lost Kite\nPlan: kite wind tree ladder home\n1 kite:"

@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import median
 
 from textseg_core import Writer
-from textseg_core.writing.corpus import read_stories
+from textseg_core.corpus_io.splits import CorpusFiles
+from textseg_core.writing.corpus.records import read_stories
 
 
 def main() -> None:
@@ -22,7 +23,7 @@ def main() -> None:
     writer.write("Warming Up", passes=0)
 
     times: dict[str, list[float]] = {"storyline": [], "sentence": [], "draft": [], "done": []}
-    for number, record in enumerate(read_stories([args.corpus], "dev")[: args.titles]):
+    for number, record in enumerate(read_stories([CorpusFiles(args.corpus)], "dev")[: args.titles]):
         start = time.perf_counter()
         for event in writer.stream(record.title, passes=2):
             if len(times[event.kind]) == number:

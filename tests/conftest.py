@@ -1,14 +1,33 @@
 import hypothesis
 import pytest
 import torch
-import toys
 
+from tests.support import toys
 from textseg_core import Segmenter, Writer
 from webapp import create_app
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 torch.set_num_threads(1)  # more only slows models this small
+
+
+def pytest_addoption(parser):
+    parser.addoption("--reseed", type=int, default=0, help="add this to every seed given to torch")
+
+
+def pytest_configure(config):
+    """Another CPU rounds differently, so it trains other toys and samples other stories.
+
+    Another seed has the same effect, and finds the tests that depend on it on one machine.
+    """
+    if shift := config.getoption("--reseed") * 1_000_003:
+
+        class Generator(torch.Generator):
+            def manual_seed(self, seed):
+                return super().manual_seed(seed + shift)
+
+        manual_seed = torch.manual_seed
+        torch.manual_seed, torch.Generator = lambda seed: manual_seed(seed + shift), Generator
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,8 @@
 """Inputs that break other tools. Where the model cuts is never asserted."""
 
 import pytest
-from toys import CASES
 
+from tests.support.toys import CASES
 from textseg_core import InputError, export, read_document
 from textseg_core.segmentation.prose import Prose
 

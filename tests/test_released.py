@@ -7,14 +7,15 @@ from pathlib import Path
 import msgspec
 import pytest
 import torch
-import toys
 from safetensors.torch import load_file
 
+from tests.support import toys
 from textseg_core import Segmenter, Writer
-from textseg_core.checkpoints import Checkpoint
 from textseg_core.cli import main
-from textseg_core.segmentation.corpus import Record, label
-from textseg_core.splits import read_split
+from textseg_core.corpus_io.splits import CorpusFiles
+from textseg_core.models.checkpoints import Checkpoint
+from textseg_core.segmentation.corpus.labelled import label
+from textseg_core.segmentation.records import Record
 from textseg_core.writing.adapted.critic import Critic
 from textseg_core.writing.recurrent.network import shift_right
 
@@ -40,11 +41,13 @@ def segmenter_outputs(checkpoint):
     segmenter = Segmenter.load(checkpoint.folder)
     results = {kind: segmenter.segment(TEXT, kind=kind) for kind in ("article", "dialogue")}
     found = {kind: [s.probability for s in result.sentences] for kind, result in results.items()}
-    return segmenter._network, found | {"thresholds": [r.threshold for r in results.values()]}
+    return segmenter._predictor.network, found | {
+        "thresholds": [r.threshold for r in results.values()]
+    }
 
 
 def recurrent_outputs(checkpoint):
-    network, found = Writer.load(checkpoint.folder)._author._network, {}
+    network, found = Writer.load(checkpoint.folder)._pipeline._network, {}
     texts = (["the", "bee"], STORYLINE, " ".join(STORY).replace(".", " .").split())
     title, storyline, story = (torch.tensor([checkpoint.vocabulary().encode(t)]) for t in texts)
     plan = network.encode_plan(title, storyline)
@@ -63,7 +66,7 @@ def recurrent_outputs(checkpoint):
 
 
 def adapted_outputs(checkpoint):
-    decoder = Writer.load(checkpoint.folder)._author.decoder
+    decoder = Writer.load(checkpoint.folder)._pipeline.decoder
     critic = Critic(decoder, "The bee")
     (review,) = critic.review([([], STORY)])
     (tokens,) = decoder.log_probabilities([review[-1].end.path(critic.heading)])
@@ -124,7 +127,7 @@ def toy_data(tmp_path_factory):
 
 def test_exported_training_data_is_read_whole():
     path = RELEASED / "0d687f0" / "export.training.jsonl"
-    (record,) = read_split(path, "train", Record)
+    (record,) = CorpusFiles(path).read("train", Record)
     assert json.loads(path.read_text()) == json.loads(msgspec.json.encode(record))
     assert label(record).boundaries == [False, False, True, False]
     assert label(record).paragraph_ends == [False, True, True, False, True]

@@ -1,18 +1,23 @@
-"""Split documents into topics, and write stories from titles."""
+"""Split documents into topics, and write stories from titles.
 
-from importlib import import_module
+`Segmenter` splits a `Document`, which `read_document` makes from a file, and `export` turns the
+resulting `Segmentation` into a file. `Writer` gives a `Story` for a title. Bad input raises
+`InputError`. torch is imported only when a model is loaded.
+"""
+
 from typing import TYPE_CHECKING
 
-from textseg_core.errors import InputError
-
 if TYPE_CHECKING:
-    from textseg_core.documents.document import Document
-    from textseg_core.documents.reading import read_document
-    from textseg_core.segmentation.exports import export
-    from textseg_core.segmentation.results import Segmentation
-    from textseg_core.segmentation.segmenter import Segmenter
-    from textseg_core.writing.results import Story
-    from textseg_core.writing.writer import Writer
+    from textseg_core._public import (
+        Document,
+        InputError,
+        Segmentation,
+        Segmenter,
+        Story,
+        Writer,
+        export,
+        read_document,
+    )
 
 __all__ = [
     "Document",
@@ -25,19 +30,15 @@ __all__ = [
     "read_document",
 ]
 
-# Imported on first use, so that the command line does not wait for torch.
-_MODULES = {
-    "Document": "documents.document",
-    "read_document": "documents.reading",
-    "export": "segmentation.exports",
-    "Segmentation": "segmentation.results",
-    "Segmenter": "segmentation.segmenter",
-    "Story": "writing.results",
-    "Writer": "writing.writer",
-}
-
 
 def __getattr__(name: str) -> object:
-    if name not in _MODULES:
+    """Import the public names on first use, so that `textseg --help` does not wait for them."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    from textseg_core import _public
+
+    return getattr(_public, name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

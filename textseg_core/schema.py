@@ -1,6 +1,8 @@
-"""Typed, checked settings, for whatever arrives as TOML or JSON."""
+"""Typed records at the edges: checked settings coming in, and plain results going out."""
 
-from typing import Annotated, TypeVar
+import dataclasses
+from functools import cache
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -10,6 +12,9 @@ Positive = Annotated[int, msgspec.Meta(gt=0)]
 NonNegative = Annotated[float, msgspec.Meta(ge=0)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
+# The metadata of a result's field that is for Python alone, and so not in `to_dict` or the API.
+PYTHON_ONLY = {"python_only": True}
+
 T = TypeVar("T")
 
 
@@ -18,7 +23,30 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def parse(value: object, schema: type[T], source: str, *, from_strings: bool = False) -> T:
+    """Check `value` against `schema`. An error's message starts with `source`."""
     try:
         return msgspec.convert(value, schema, strict=not from_strings)
     except msgspec.ValidationError as error:
         raise InputError(f"{source}: {error}") from None
+
+
+def exported_fields(result: Any) -> list[dataclasses.Field[Any]]:
+    """The fields of a dataclass that `to_plain` gives."""
+    return [each for each in dataclasses.fields(result) if each.metadata != PYTHON_ONLY]
+
+
+def to_plain(value: Any) -> Any:
+    """A result as JSON would give it back, without the fields that are None."""
+    if isinstance(value, tuple):
+        return [*map(to_plain, value)]
+    if not (names := _exported_names(value.__class__)):
+        return value
+    fields = ((name, getattr(value, name)) for name in names)
+    return {name: to_plain(each) for name, each in fields if each is not None}
+
+
+@cache
+def _exported_names(result: type) -> list[str]:
+    return (
+        [each.name for each in exported_fields(result)] if dataclasses.is_dataclass(result) else []
+    )

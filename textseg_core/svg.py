@@ -7,7 +7,7 @@ INK, ACCENT, RULE, PAPER = "#222", "#2b6a8f", "#ddd", "#fff"
 
 
 class Canvas:
-    """It paints its own background, so that it can be read on a dark page."""
+    """An SVG file, which `str` gives. It has a white background, to be legible on a dark page."""
 
     def __init__(self, title: str, width: float, height: float) -> None:
         self._parts = [
@@ -27,12 +27,14 @@ class Canvas:
         fill: str = ACCENT,
         opacity: float = 1,
     ) -> None:
+        """Draw a filled rectangle from its top left corner."""
         self._parts.append(
             f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
             f'fill="{fill}" fill-opacity="{opacity:.2f}"/>'
         )
 
     def line(self, points: Iterable[tuple[float, float]], colour: str, width: float = 1) -> None:
+        """Draw a line through the points."""
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         self._parts.append(
             f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width:g}"/>'
@@ -41,6 +43,7 @@ class Canvas:
     def text(
         self, x: float, y: float, text: str, anchor: str = "start", size: int = 12, fill: str = INK
     ) -> None:
+        """Write text whose "start", "middle" or "end" is at the point."""
         self._parts.append(
             f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="{size}" '
             f'fill="{fill}">{escape(text)}</text>'

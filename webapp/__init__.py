@@ -6,8 +6,10 @@ from pathlib import Path
 from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from webapp import catalogue, errors, queue, settings
-from webapp.views import api, home, models, segment, write
+from webapp import catalogue, errors, home, models, queue, settings
+from webapp.api import views as api
+from webapp.segment import views as segment
+from webapp.write import views as write
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -20,6 +22,7 @@ _HEADERS = {
 
 
 def create_app(config: Mapping[str, object] | None = None) -> Flask:
+    """The WSGI application. `config` overrides the settings that the environment gives."""
     # A wheel has the templates and static files inside the package; a checkout, beside it.
     package = Path(__file__).parent
     root = package if (package / "templates").is_dir() else package.parent

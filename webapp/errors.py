@@ -23,6 +23,7 @@ def headers_of(error: HTTPException) -> dict[str, str]:
 
 
 def wants_json() -> bool:
+    """Whether the current request should get its error as JSON."""
     return request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json"
 
 

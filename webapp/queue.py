@@ -2,19 +2,21 @@
 
 import threading
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from flask import Flask, current_app
-from werkzeug.exceptions import ServiceUnavailable
+from flask import Flask, current_app, request
+from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
-from textseg_core.writing.results import Event
+from textseg_core.writing.results import Event, Story
 
 RETRY_SECONDS = 15  # about one story
 _SECONDS_BETWEEN_REPORTS = 1  # each is a chance to notice that the client has gone
 
 
 class Waiting(NamedTuple):
+    """A report of how many stories are ahead."""
+
     ahead: int
 
 
@@ -22,15 +24,17 @@ Steps = Generator[Waiting | Event, None, None]
 
 
 class Queue:
+    """Admits up to `size` requests, and lets them write in turn."""
+
     def __init__(self, size: int) -> None:
-        self._seats = threading.BoundedSemaphore(size)
+        self._slots = threading.BoundedSemaphore(size)
         self._line: list[object] = []
         self._moved = threading.Condition()
 
     @contextmanager
-    def seat(self) -> Iterator[None]:
-        """Held from the start of a request, since one that waits for a model holds a thread too."""
-        if not self._seats.acquire(blocking=False):
+    def slot(self) -> Iterator[None]:
+        """Admit a request, or answer 503. One whose model is loading takes a slot too."""
+        if not self._slots.acquire(blocking=False):
             raise ServiceUnavailable(
                 f"Too many people are waiting for a story. Try again in {RETRY_SECONDS} seconds.",
                 retry_after=RETRY_SECONDS,
@@ -38,7 +42,7 @@ class Queue:
         try:
             yield
         finally:
-            self._seats.release()
+            self._slots.release()
 
     def in_turn(self, events: Generator[Event, None, None]) -> Steps:
         """The events, once the stories ahead have ended; until then, how many those are."""
@@ -67,4 +71,23 @@ def init_app(app: Flask) -> None:
 
 
 def queue() -> Queue:
+    """The current app's queue."""
     return current_app.extensions["queue"]
+
+
+def while_connected(events: Generator[Event, None, None]) -> Steps:
+    """The story's steps, in its turn, for as long as the client is waiting for them."""
+    # Other servers notice only when a write fails, and then close this generator.
+    gone = request.environ.get("waitress.client_disconnected", lambda: False)
+    with closing(queue().in_turn(events)) as steps:
+        while not gone() and (step := next(steps, None)):
+            yield step
+
+
+def finish(events: Generator[Event, None, None]) -> Story:
+    """Wait for the whole story. The work stops if the client leaves."""
+    with closing(while_connected(events)) as steps:
+        for step in steps:
+            if isinstance(step, Event) and step.kind == "done":
+                return step.story
+    raise ClientDisconnected

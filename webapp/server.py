@@ -1,22 +1,22 @@
 """Serve TextSeg Studio with waitress."""
 
-import argparse
-import sys
 import threading
-from collections.abc import Sequence
 from typing import Any
 
+import click
 import waitress
 from flask import Flask
 
+from textseg_core.cli.terminal import COMMAND_SETTINGS, report_error, report_warning
 from textseg_core.errors import InputError
 from webapp import create_app
 from webapp.catalogue import Catalogue
 
-SPARE_THREADS = 32  # beside one for each seat in the queue, so that writing starves no other page
+SPARE_THREADS = 32  # beside one for each slot in the queue, so that writing starves no other page
 
 
 def create_server(app: Flask, host: str, port: int) -> Any:
+    """A waitress server for the app, listening but not yet running."""
     return waitress.create_server(
         app,
         host=host,
@@ -30,27 +30,24 @@ def create_server(app: Flask, host: str, port: int) -> Any:
     )
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="textseg-web", description=__doc__)
-    parser.add_argument("--host", default="127.0.0.1", help="(default: 127.0.0.1)")
-    parser.add_argument("--port", type=int, default=8000, help="(default: 8000)")
-    args = parser.parse_args(argv)
-    if not 0 <= args.port <= 65535:
-        parser.error("--port must be from 0 to 65535")
+@click.command("textseg-web", context_settings=COMMAND_SETTINGS)
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes a free one.")
+def main(host: str, port: int) -> None:
+    """Serve TextSeg Studio's pages and API."""
     try:
         app = create_app()
-        server = create_server(app, args.host, args.port)
+        server = create_server(app, host, port)
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
+        report_error(str(error))
+        raise SystemExit(1) from None
     except (OSError, ValueError) as error:
-        print(f"error: cannot listen on {args.host}:{args.port}: {error}", file=sys.stderr)
-        return 1
-    port = getattr(server, "effective_port", args.port)
-    print(f"TextSeg Studio is at http://{args.host}:{port} (Ctrl+C stops it)", flush=True)
+        report_error(f"cannot listen on {host}:{port}: {error}")
+        raise SystemExit(1) from None
+    port = getattr(server, "effective_port", port)
+    print(f"TextSeg Studio is at http://{host}:{port} (Ctrl+C stops it)", flush=True)
     threading.Thread(target=_preload, args=(app.extensions["catalogue"],), daemon=True).start()
     server.run()
-    return 0
 
 
 def _preload(catalogue: Catalogue) -> None:
@@ -58,4 +55,4 @@ def _preload(catalogue: Catalogue) -> None:
     try:
         catalogue.preload()
     except InputError as error:
-        print(f"warning: {error}", file=sys.stderr)
+        report_warning(str(error))

@@ -9,6 +9,7 @@ from textseg_core.schema import Positive, parse
 
 
 def from_environment() -> dict[str, object]:
+    """Flask's config, with the `TEXTSEG_` variables applied."""
     return {
         "SECRET_KEY": os.environ.get("TEXTSEG_SECRET_KEY") or secrets.token_hex(32),
         # Checkpoint folders to offer beside the shipped models, each under its folder's name.

@@ -24,10 +24,11 @@ from benchmarks.segmenters.accuracy import MODELS, cell
 from benchmarks.segmenters.minilm import SIZE, MiniLM
 from benchmarks.tables import row
 from textseg_core import Segmenter
-from textseg_core.segmentation.corpus import LabelledDocument, read_documents
-from textseg_core.segmentation.evaluation import answers
+from textseg_core.corpus_io.splits import CorpusFiles
+from textseg_core.segmentation.corpus.labelled import LabelledDocument, read_documents
+from textseg_core.segmentation.evaluation import predict_cuts
 from textseg_core.segmentation.metrics import score
-from textseg_core.text.stopwords import STOPWORDS
+from textseg_core.text.words import STOPWORDS
 
 Chunk = Callable[[str], list[str]]
 
@@ -114,9 +115,9 @@ def main() -> None:
         "--limit", type=int, default=100, help="test articles, and half as many dev"
     )
     args = parser.parse_args()
-    dev = [*islice(read_documents(args.data / "wiki_en", "dev"), args.limit // 2)]
+    dev = [*islice(read_documents(CorpusFiles(args.data / "wiki_en"), "dev"), args.limit // 2)]
     tests = [
-        [*islice(read_documents(args.data / corpus, "test"), args.limit)]
+        [*islice(read_documents(CorpusFiles(args.data / corpus), "test"), args.limit)]
         for corpus in ("wiki50", "wiki_en")
     ]
     minilm = MiniLM(torch.get_num_threads())
@@ -130,7 +131,7 @@ def main() -> None:
 
     print(row("System", "Wiki-50", "`wiki_en`"), row(*["---"] * 3), sep="\n")
     for name in args.models:
-        report(f"`{name}`", [answers(Segmenter.load(name), test).cuts for test in tests])
+        report(f"`{name}`", [predict_cuts(Segmenter.load(name), test).cuts for test in tests])
     report("Never cut", [[[False] * len(d.boundaries) for d in test] for test in tests])
     for name, rival in RIVALS.items():
         tuned = min(rival.values, key=partial(dev_pk, rival))

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from benchmarks.segmenters.plots import Line, plot
 from benchmarks.tables import row
-from textseg_core.cards import Scores
-from textseg_core.segmentation.task import WORD2VEC, SegmentationTask
+from textseg_core.corpus_io.splits import CorpusFiles
+from textseg_core.models.cards import Scores
+from textseg_core.segmentation.task.objective import WORD2VEC, SegmentationTask
 from textseg_core.training.config import RunConfig, read_config
-from textseg_core.training.loop import STATE, Trainer
+from textseg_core.training.loop import Trainer
+from textseg_core.training.state import STATE
 
 CHOICES = {
     "pooling": ("max", "min", "mean", "attention", "last"),
@@ -42,7 +44,7 @@ def train(config: RunConfig, corpus: Path, out: Path) -> list[Scores]:
     if shared and not cache.exists():
         cache.mkdir(parents=True)
         shutil.copy(shared, cache)
-    trainer = Trainer(SegmentationTask, config, corpus, out)
+    trainer = Trainer(SegmentationTask, config, [CorpusFiles(corpus)], out)
     trainer.run()
     return trainer.progress.curves
 

@@ -13,7 +13,7 @@ from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.stories.samples import read_humans, read_samples
 from textseg_core.writing import metrics
-from textseg_core.writing.adapted.corpus import CAPITALISED, NOT_NAMES
+from textseg_core.writing.adapted.names import CAPITALISED, NOT_NAMES
 
 LANGUAGE_MODEL = "openai-community/gpt2"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

@@ -11,11 +11,10 @@ from msgspec.structs import replace
 from tqdm import tqdm
 
 from textseg_core import Writer
-from textseg_core.checkpoints import Checkpoint
-from textseg_core.splits import read_split
-from textseg_core.writing.adapted.critic import Critic
+from textseg_core.corpus_io.splits import CorpusFiles
+from textseg_core.models.checkpoints import Checkpoint
+from textseg_core.writing.adapted.critic import Critic, Scorer
 from textseg_core.writing.adapted.decoder import Decoder
-from textseg_core.writing.adapted.scoring import Scorer
 
 
 class Human(msgspec.Struct):
@@ -36,13 +35,13 @@ class Sample(msgspec.Struct):
 
 def read_humans(corpus: Path, split: str) -> dict[str, Human]:
     """By id, or by position in a corpus that has none."""
-    humans = enumerate(read_split(corpus, split, Human))
+    humans = enumerate(CorpusFiles(corpus).read(split, Human))
     named = (replace(human, id=human.id or str(number)) for number, human in humans)
     return {human.id: human for human in named}
 
 
 def read_samples(folder: Path) -> list[Sample]:
-    return list(read_split(folder, "samples", Sample))
+    return list(CorpusFiles(folder).read("samples", Sample))
 
 
 def sample(writer: Writer, decoder: Decoder, human: Human, seed: int, best_of: bool) -> Sample:

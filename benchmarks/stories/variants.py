@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from benchmarks.tables import row
 from textseg_core import Writer
+from textseg_core.corpus_io.splits import CorpusFiles
 from textseg_core.training.config import read_config
 from textseg_core.training.loop import Trainer
 from textseg_core.writing import metrics
-from textseg_core.writing.corpus import StoryRecord, read_stories
-from textseg_core.writing.recurrent.task import WritingTask
+from textseg_core.writing.corpus.records import StoryRecord, read_stories
+from textseg_core.writing.recurrent.task.objective import RecurrentTask
 
 # Each changes these keys of [model] and of [objective].
 VARIANTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
@@ -52,7 +53,10 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10, help="for each variant")
     parser.add_argument("--titles", type=int, default=200, help="of the dev split")
     args = parser.parse_args()
-    base, dev = read_config(args.config), read_stories([args.corpus], "dev")[: args.titles]
+    base, dev = (
+        read_config(args.config),
+        read_stories([CorpusFiles(args.corpus)], "dev")[: args.titles],
+    )
     schedule = replace(base.training, minutes=args.minutes, batch_size=32, learning_rate=4e-3)
     base = replace(base, model=base.model | HALF_WIDTH, training=schedule)
 
@@ -60,7 +64,7 @@ def main() -> None:
     for name, (model, objective) in VARIANTS.items():
         config = replace(base, model=base.model | model, objective=base.objective | objective)
         out = args.out / name.replace(" ", "-")
-        trainer = Trainer(WritingTask, config, args.corpus, out)
+        trainer = Trainer(RecurrentTask, config, [CorpusFiles(args.corpus)], out)
         trainer.run()
         last, writer = trainer.progress.curves[-1], Writer.load(out)
         learnt = f"{last['epoch']:.2f}", f"{last['writer_perplexity']:.1f}"

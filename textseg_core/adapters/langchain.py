@@ -9,13 +9,18 @@ try:
 except ImportError as error:
     raise ImportError('This adapter needs LangChain: pip install ".[langchain]"') from error
 
+from textseg_core.adapters import beside
 from textseg_core.segmentation.kinds import Kind, check_kind
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.segmenter import Segmenter
 
 
 class TopicSplitter(TextSplitter):
-    """Takes the options of `Segmenter.segment`. Chunks tile the text: no overlap, no stripping."""
+    """Splits LangChain documents at their changes of topic.
+
+    It takes `model`, a name, folder or `Segmenter`, and the options of `Segmenter.segment`. The
+    chunks cover the text exactly: they do not overlap and are not stripped.
+    """
 
     def __init__(
         self, model: str | Segmenter = "fast", *, kind: Kind = "article", **options: Any
@@ -27,17 +32,24 @@ class TopicSplitter(TextSplitter):
         self._options: dict[str, Any] = options | {"kind": kind}
 
     def split_text(self, text: str) -> list[str]:
+        """The text of each segment."""
         return [segment.text for segment in self._segmenter.segment(text, **self._options).segments]
 
     def create_documents(
         self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None
     ) -> list[Document]:
+        """A document for each segment, with its text's metadata.
+
+        It gains `label`, `start_index` and `end_index`. Where the metadata already has these, they
+        stay, and the segment's are `topic_label`, `topic_start_index` and `topic_end_index`.
+        """
         results = self._segmenter.segment_batch(texts, **self._options)
         return [
             Document(
                 segment.text,
                 metadata=deepcopy(metadata)
-                | {"start_index": segment.start, "end_index": segment.end, "label": segment.label},
+                | beside(metadata, start_index=segment.start, end_index=segment.end)
+                | beside(metadata, label=segment.label),
             )
             for result, metadata in zip(results, metadatas or [{}] * len(texts), strict=True)
             for segment in result.segments

@@ -1,5 +1,6 @@
 """A LlamaIndex `NodeParser`."""
 
+import pickle
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,19 +8,27 @@ try:
     from llama_index.core.node_parser import NodeParser
     from llama_index.core.node_parser.node_utils import build_nodes_from_splits
     from llama_index.core.schema import BaseNode, Document, MetadataMode, TextNode
-    from pydantic import PrivateAttr
+    from pydantic import ConfigDict, Field, PrivateAttr
 except ImportError as error:
     raise ImportError('This adapter needs LlamaIndex: pip install ".[llamaindex]"') from error
 
+from textseg_core.adapters import beside
+from textseg_core.errors import InputError
 from textseg_core.segmentation.kinds import Kind
-from textseg_core.segmentation.options import CutOptions, Measure
+from textseg_core.segmentation.options import CutOptions, SizeFunction
 from textseg_core.segmentation.segmenter import Segmenter
 
 
 class TopicNodeParser(NodeParser):
-    """Takes `model` and the options of `Segmenter.segment`. Each node's metadata has a `label`."""
+    """Splits LlamaIndex documents at their changes of topic.
 
-    # Fields, because an ingestion pipeline keys its cache by them.
+    It takes `model`, a name or a folder, and the options of `Segmenter.segment`, which can also be
+    set later. Each node's metadata gains `label`, or `topic_label` if its document has a `label`.
+    """
+
+    model_config = ConfigDict(validate_assignment=True)
+
+    # These are fields, because an ingestion pipeline keys its cache by them.
     model: str = "fast"
     kind: Kind = "article"
     threshold: float | None = None
@@ -29,22 +38,41 @@ class TopicNodeParser(NodeParser):
     min_tokens: int | None = None
     max_tokens: int | None = None
     headings: bool = True
+    count_tokens: SizeFunction | None = Field(default=None, exclude=True)
 
-    _segmenter: Segmenter = PrivateAttr()
-    _options: dict[str, Any] = PrivateAttr()
+    _segmenters: dict[str, Segmenter] = PrivateAttr(default_factory=dict)
 
-    def __init__(self, count_tokens: Measure | None = None, **fields: Any) -> None:
+    def __init__(self, count_tokens: SizeFunction | None = None, **fields: Any) -> None:
         if unknown := fields.keys() - type(self).model_fields.keys():
             raise TypeError(f"TopicNodeParser has no option {min(unknown)!r}.")
         super().__init__(**fields)
-        self._options = {k: v for k, v in self if k in CutOptions.__dataclass_fields__}
-        self._options["count_tokens"] = count_tokens
-        CutOptions(**self._options)
-        self._segmenter = Segmenter.load(self.model)
+        self.count_tokens = count_tokens
+        CutOptions(**self._options())
+        self._segmenter()
 
     @classmethod
     def class_name(cls) -> str:
+        """The name under which LlamaIndex serialises it."""
         return "TopicNodeParser"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The base class would drop a counter that cannot be pickled, even from this parser."""
+        try:
+            pickle.dumps(self.count_tokens)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise InputError(
+                f"count_tokens cannot be pickled ({error}). To send the parser to other processes, "
+                "give it a function defined at the top of a module, not a lambda."
+            ) from None
+        return super().__getstate__()
+
+    def _options(self) -> dict[str, Any]:
+        return {name: value for name, value in self if name in CutOptions.__dataclass_fields__}
+
+    def _segmenter(self) -> Segmenter:
+        if self.model not in self._segmenters:
+            self._segmenters = {self.model: Segmenter.load(self.model)}
+        return self._segmenters[self.model]
 
     def _parse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
@@ -53,13 +81,13 @@ class TopicNodeParser(NodeParser):
         parsed: list[BaseNode] = []
         for node, result in zip(
             nodes,
-            self._segmenter.segment_batch(texts, kind=self.kind, **self._options),
+            self._segmenter().segment_batch(texts, kind=self.kind, **self._options()),
             strict=True,
         ):
             splits = [segment.text for segment in result.segments]
             children = build_nodes_from_splits(splits, node, id_func=self.id_func)
             for child, segment in zip(children, result.segments, strict=True):
-                child.metadata["label"] = segment.label
+                child.metadata |= beside(node.metadata, label=segment.label)
                 child.start_char_idx, child.end_char_idx = segment.start, segment.end
                 parsed.append(child)
         return parsed

@@ -1,22 +1,21 @@
-"""Download what the models need, so that they work offline."""
+"""`textseg fetch`."""
 
-import argparse
+import click
 
-from textseg_core import hub
-from textseg_core.checkpoints import Checkpoint, shipped_names
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "models", nargs="*", metavar="MODEL", help="a name or a folder (default: every shipped one)"
-    )
+from textseg_core.models import hub
+from textseg_core.models.checkpoints import Checkpoint, shipped_names
 
 
-def run(args: argparse.Namespace) -> int:
-    for checkpoint in [Checkpoint.open(model) for model in args.models or shipped_names()]:
+@click.command("fetch")
+@click.argument("models", nargs=-1, metavar="[MODEL]...")
+def command(models: tuple[str, ...]) -> None:
+    """Download what the models need, so that they work offline.
+
+    MODEL is a name or a checkpoint folder. The default is every shipped model.
+    """
+    for checkpoint in [Checkpoint.open(model) for model in models or shipped_names()]:
         name, base = checkpoint.config.name, checkpoint.base
         if base:
             print(f"{name}: {base.name} is in {hub.fetch(base)}")
         else:
             print(f"{name}: needs no download")
-    return 0

@@ -1,72 +1,88 @@
-"""Fit a segmenter to a folder of your documents, whose headings are the labels."""
+"""`textseg finetune`."""
 
-import argparse
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from textseg_core.cards import Scores
-from textseg_core.checkpoints import Checkpoint
-from textseg_core.cli import running
-from textseg_core.cli.score_tables import as_text
-from textseg_core.cli.terminal import report_warning
+import click
+from msgspec.structs import replace
+
+from textseg_core.cli.terminal import PATH, encoding_option, report_warning
+from textseg_core.cli.train import PAUSED, RUN_OPTIONS, run_until_paused, set_threads
+from textseg_core.corpus_io.prepare import collect
+from textseg_core.corpus_io.store import SPLITS, RecordStore
 from textseg_core.errors import InputError
+from textseg_core.models.cards import Scores
+from textseg_core.models.checkpoints import Checkpoint, save_card
+from textseg_core.scores import as_text
+from textseg_core.segmentation.corpus.own_documents import DOCUMENTS
 from textseg_core.training.config import RunConfig, Schedule
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("folder", type=Path, metavar="FOLDER", help="three documents or more; dozens are better")
-    add("--out", type=Path, required=True, metavar="DIR", help="becomes the checkpoint")
-    add("--init", default="fast", metavar="MODEL", help="the model to start from (default: fast)")
-    add("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
-    running.add_arguments(parser)
+@click.command("finetune", params=[*RUN_OPTIONS])
+@click.argument("folder", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Becomes the checkpoint.")
+@click.option("--init", default="fast", metavar="MODEL", help="The model to start from.")
+@encoding_option
+def command(
+    folder: Path,
+    out: Path,
+    init: str,
+    encoding: str | None,
+    device: str,
+    threads: int | None,
+    minutes: float | None,
+    pause_after: float | None,
+) -> None:
+    """Fit a segmenter to your documents' headings.
 
-
-def run(args: argparse.Namespace) -> int:
-    from textseg_core.segmentation.task import SegmentationTask
+    FOLDER needs three documents with headings, and dozens are better.
+    """
+    from textseg_core.segmentation.task.objective import SegmentationTask
     from textseg_core.training.loop import Trainer
+    from textseg_core.training.state import check_output_folder
 
-    running.set_up(args)
-    start = Checkpoint.open(args.init, "segmentation")
-    if args.out.resolve().is_relative_to(args.folder.resolve()):
+    set_threads(threads)
+    start = Checkpoint.open(init, "segmentation")
+    if out.resolve().is_relative_to(folder.resolve()):
         raise InputError("--out is inside the folder, where it would be read as documents.")
-    with TemporaryDirectory() as scratch:
-        # The card credits a corpus by its folder's name.
-        corpus = Path(scratch, args.folder.resolve().name)
-        _prepare(args.folder, corpus, args.encoding)
+    check_output_folder(out)
+    with closing(RecordStore(folder.resolve().name)) as corpus:
+        _read_documents(folder, corpus, encoding)
         trainer = Trainer(
             SegmentationTask,
-            _config(args.out.resolve().name, start.config.name, args.minutes),
-            corpus,
-            args.out,
-            device=args.device,
+            _config(out.resolve().name, start.config.name, minutes),
+            [corpus],
+            out,
+            device=device,
             start=start,
             command=f"textseg finetune FOLDER --out OUT --init {start.folder.name}",
         )
-        if not running.train(trainer, args.pause_after):
-            print(running.PAUSED)
-            return 0
-        table = _compare(start, Checkpoint.open(args.out), corpus)
+        if not run_until_paused(trainer, pause_after):
+            print(PAUSED)
+            return
+        result = Checkpoint.open(out)
+        table = _compare(start, result, corpus)
+
     print(f"On the held-out documents, where a lower pk is better:\n{as_text(table)}")
-    if table["after"]["pk"] < table["before"]["pk"]:
-        print(f"Use it with --model {args.out}, or offer it on the server with TEXTSEG_MODELS.")
+    if trainer.kept_the_start:
+        print(f"No epoch beat {init}, so the weights are unchanged. Only the threshold was chosen.")
+        outcome = "with its weights unchanged and its threshold chosen"
     else:
-        print(f"{args.out} is no better on these. Keep to {args.init}, or add more documents.")
-    return 0
+        outcome = "fine-tuned"
+    description = f"The {start.config.name} model, {outcome} on a folder of documents."
+    save_card(out, replace(result.card(), description=description))
+    if table["after"]["pk"] < table["before"]["pk"]:
+        print(f"Use it with --model {out}, or offer it on the server with TEXTSEG_MODELS.")
+    else:
+        print(f"{out} is no better on these. Keep to {init}, or add more documents.")
 
 
-def _prepare(folder: Path, corpus: Path, encoding: str | None) -> None:
-    from textseg_core.preparing.conversion import REPORT, prepare
-    from textseg_core.segmentation.own_documents import DOCUMENTS
-
-    # Among a user's documents, a folder named "dev" or "test" is a subject and not a split.
-    counts = prepare(
-        DOCUMENTS, folder, corpus, splits="new", encoding=encoding, skip_malformed=True
-    ).written
-    for notice in (corpus / REPORT).read_text(encoding="utf-8").splitlines():
-        report_warning(notice)
-    shares = "{train} to learn from, {dev} to choose by, {test} held out".format_map(counts)
-    if not all(counts.values()):
+def _read_documents(folder: Path, corpus: RecordStore, encoding: str | None) -> None:
+    for notice in list(collect(corpus, DOCUMENTS, folder, "new", encoding)):
+        report_warning(f"{notice.severity}: {notice}")
+    train, dev, test = map(corpus.count, SPLITS)
+    shares = f"{train} to learn from, {dev} to choose by, {test} held out"
+    if not (train and dev and test):
         raise InputError(f"{folder} has too few documents with headings: {shares}. Add more.")
     print(f"Documents: {shares}.")
 
@@ -75,13 +91,13 @@ def _config(name: str, start: str, minutes: float | None) -> RunConfig:
     return RunConfig(
         name,
         "segmentation",
-        description=f"The {start} model, fine-tuned on a folder of documents.",
+        description=f"An unfinished run that fits the {start} model to a folder of documents.",
         training=Schedule(minutes=minutes, batch_size=4, learning_rate=5e-4, weight_decay=0.05),
         objective={"heading_weight": 0},  # the model's classes are another corpus's heading words
     )
 
 
-def _compare(before: Checkpoint, after: Checkpoint, corpus: Path) -> dict[str, Scores]:
+def _compare(before: Checkpoint, after: Checkpoint, corpus: RecordStore) -> dict[str, Scores]:
     from textseg_core.segmentation.evaluation import evaluate
 
     table = {}

@@ -1,76 +1,80 @@
-"""Split documents into topics."""
+"""`textseg segment`."""
 
-import argparse
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from textseg_core.cli.terminal import report_error, report_warning
+import click
+from tqdm import tqdm
+
+from textseg_core.cli.segment_output import FolderOutput, ScreenOutput
+from textseg_core.cli.terminal import PATH, encoding_option, report_error, report_warning
+from textseg_core.documents.reading import SUFFIXES, read_document
 from textseg_core.errors import InputError
-
-FORMATS = ("text", "markdown", "json", "jsonl", "csv", "chapters", "vtt", "training")
-_ONE_DOCUMENT_A_FILE = ("chapters", "vtt")
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "files",
-        nargs="+",
-        metavar="FILE",
-        help="a document, a folder of them, or - for standard input",
-    )
-    add(
-        "--model", default="fast", metavar="M", help="a name or a checkpoint folder (default: fast)"
-    )
-    add("--kind", default="article", help="article (default), lecture, meeting or dialogue")
-    add("--format", choices=FORMATS, default="text", help="(default: text)")
-    add("--out", type=Path, metavar="DIR", help="write a file for each document, not to the screen")
-    add("--encoding", help="for text that is not UTF-8, UTF-16 or Windows-1252")
-    add("--threshold", type=float, metavar="P", help="cut where the probability is at least this")
-    add("--n-segments", type=int, metavar="N", help="cut into exactly this many")
-    add("--min-chars", type=int, metavar="N", help="the least size of a segment")
-    add("--max-chars", type=int, metavar="N", help="the greatest size of a segment")
-    add("--no-headings", action="store_true", help="ignore headings; compare the cuts with them")
+from textseg_core.files import walk
+from textseg_core.segmentation.exports import FORMATS
+from textseg_core.segmentation.kinds import KINDS, Kind
+from textseg_core.segmentation.options import CutOptions
+from textseg_core.segmentation.segmenter import Segmenter
 
 
-def run(args: argparse.Namespace) -> int:
-    from tqdm import tqdm
+class Input(NamedTuple):
+    """A document to read, and the path under --out that its result is named after."""
 
-    from textseg_core import Segmenter, read_document
-    from textseg_core.cli.segment_output import FolderOutput, ScreenOutput
-    from textseg_core.documents.reading import SUFFIXES
-    from textseg_core.segmentation.kinds import check_kind
-    from textseg_core.segmentation.options import CutOptions
+    source: str
+    relative: Path
 
-    options: dict[str, Any] = {"headings": not args.no_headings}
-    options |= {
-        name: getattr(args, name) for name in ("threshold", "n_segments", "min_chars", "max_chars")
-    }
+
+@click.command("segment")
+@click.argument("names", nargs=-1, required=True, metavar="FILE...")
+@click.option("--model", default="fast", metavar="M", help="A name or a checkpoint folder.")
+@click.option("--kind", type=click.Choice(KINDS), default="article", help="The kind of text.")
+@click.option("--format", type=click.Choice(FORMATS), default="text", help="The result's format.")
+@click.option("--out", type=PATH, metavar="DIR", help="Write a file here for each document.")
+@encoding_option
+@click.option("--threshold", type=float, metavar="P", help="Cut at a probability of P or more.")
+@click.option("--n-segments", type=int, metavar="N", help="Cut into exactly this many.")
+@click.option("--min-chars", type=int, metavar="N", help="The least size of a segment.")
+@click.option("--max-chars", type=int, metavar="N", help="The greatest size of a segment.")
+@click.option(
+    "--headings/--no-headings",
+    default=True,
+    help="Start a segment at each heading, or ignore headings and compare the cuts with them.",
+)
+def command(
+    names: tuple[str, ...],
+    model: str,
+    kind: Kind,
+    format: str,
+    out: Path | None,
+    encoding: str | None,
+    **options: Any,
+) -> int:
+    """Split documents into topics.
+
+    FILE is a document, a folder of them, or - for standard input.
+    """
     CutOptions(**options)  # a bad option is one error, not one for each file
-    check_kind(args.kind)
-    found = {name: _expand(name, args.out) for name in args.files}
-    empty = [name for name, documents in found.items() if not documents]
-    for name in empty:
-        report_error(f"{name} holds no document to read ({', '.join(SUFFIXES)}).")
-    sources = list(dict.fromkeys(source for documents in found.values() for source in documents))
-    if not sources:
+    folder = FolderOutput(out, format) if out else None
+    unlisted: list[str] = []
+    inputs = [*dict.fromkeys(each for name in names for each in _expand(name, folder, unlisted))]
+    for message in unlisted:
+        report_error(message)
+    if not inputs:
         return 1
-    several = len(args.files) > 1 or sources[0][0] != args.files[0]
-    if several and not args.out and args.format in _ONE_DOCUMENT_A_FILE:
-        raise InputError(f"The {args.format} format holds one document. For several, give --out.")
-    segmenter = Segmenter.load(args.model)
+    several = len(names) > 1 or inputs[0].source != names[0]
+    if several and not out and FORMATS[format].timed:
+        raise InputError(f"The {format} format holds one document. For several, give --out.")
+    segmenter = Segmenter.load(model)
 
-    output = FolderOutput(args.out, args.format) if args.out else ScreenOutput(args.format, several)
-    failed = 0
+    output, failed = folder or ScreenOutput(format, several), 0
     for source, relative in tqdm(
-        sources, unit="file", disable=None if several else True, leave=False
+        inputs, unit="file", disable=None if several else True, leave=False
     ):
         try:
             content = sys.stdin.buffer if source == "-" else source
-            result = segmenter.segment(
-                read_document(content, args.encoding, name=source), kind=args.kind, **options
-            )
+            document = read_document(content, encoding, name=source)
+            result = segmenter.segment(document, kind=kind, **options)
             if not result.segments:
                 raise InputError("The file is empty: there is no text to segment.")
             with tqdm.external_write_mode():
@@ -83,33 +87,20 @@ def run(args: argparse.Namespace) -> int:
                 report_error(f"{source}: {error}")
     output.finish()
     if failed and several:
-        report_error(f"{failed} of {len(sources)} files could not be segmented.")
-    return 1 if failed or empty else 0
+        report_error(f"{failed} of {len(inputs)} files could not be segmented.")
+    return 1 if failed or unlisted else 0
 
 
-def _expand(name: str, out: Path | None) -> list[tuple[str, Path]]:
-    """Each document to read, with the name that its output takes."""
-    from textseg_core.documents.reading import SUFFIXES
-
+def _expand(name: str, output: FolderOutput | None, errors: list[str]) -> list[Input]:
+    """The documents that an argument stands for. What cannot be listed is added to `errors`."""
     folder = Path(name)
     if name == "-" or not folder.is_dir():
-        return [(name, Path("stdin" if name == "-" else folder.name))]
-    files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
-    files = [path for path in files if not any(part.startswith(".") for part in path.parts)]
-    if out:
-        files = _without_results(files, folder.resolve(), out.resolve())
-    documents = [path for path in files if path.suffix.lower() in SUFFIXES]
-    if len(files) > len(documents):
-        report_warning(f"{name}: {len(files) - len(documents)} files of other types were skipped.")
-    return [(str(folder / path), path) for path in documents]
-
-
-def _without_results(files: list[Path], folder: Path, out: Path) -> list[Path]:
-    """What an earlier run wrote is not read back."""
-    from textseg_core.segmentation import exports
-
-    if folder in out.parents:
-        return [path for path in files if out not in (folder / path).parents]
-    suffixes = [format.suffix for format in exports.FORMATS.values()]
-    results = {out / f"{path}{suffix}" for path in files for suffix in suffixes}
-    return [path for path in files if folder / path not in results]
+        return [Input(name, Path("stdin" if name == "-" else folder.name))]
+    files = walk(folder, lambda path, cause: errors.append(f"{path}: {cause}"))
+    unread = [path for path in files if not (output and output.holds(path))]
+    documents = [path for path in unread if path.suffix.lower() in SUFFIXES]
+    if len(unread) > len(documents):
+        report_warning(f"{name}: {len(unread) - len(documents)} files of other types were skipped.")
+    if not documents:
+        errors.append(f"{name} holds no document to read ({', '.join(SUFFIXES)}).")
+    return [Input(str(path), path.relative_to(folder)) for path in documents]

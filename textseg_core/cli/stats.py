@@ -1,50 +1,47 @@
-"""Describe a writing corpus: its words, its lengths, and how its sentence positions differ."""
+"""`textseg stats`."""
 
-import argparse
 import json
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import click
+
+from textseg_core.cli.terminal import PATH, format_option
+from textseg_core.corpus_io.splits import CorpusFiles
 from textseg_core.errors import InputError
-
-if TYPE_CHECKING:
-    from textseg_core.writing.corpus_stats import CorpusStats
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("data", type=Path, metavar="PATH", help="a corpus folder or one file")
-    add("--split", default="train", help="of a corpus folder (default: train)")
-    add("--top", type=int, default=50, metavar="N", help="commonest words to take (default: 50)")
-    add("--rare", type=int, default=2, metavar="N", help="a rare word's most uses (default: 2)")
-    add("--plots", type=Path, metavar="DIR", help="a new or empty folder for SVG plots")
-    add("--format", choices=("text", "json"), default="text", help="(default: text)")
+from textseg_core.files import new_folder
+from textseg_core.writing.corpus.plots import draw_plots
+from textseg_core.writing.corpus.records import read_stories
+from textseg_core.writing.corpus.statistics import CorpusStats, describe
 
 
-def run(args: argparse.Namespace) -> int:
-    from textseg_core.folders import new_folder
-    from textseg_core.writing.corpus import read_stories
-    from textseg_core.writing.corpus_plots import plots
-    from textseg_core.writing.corpus_stats import describe
+@click.command("stats")
+@click.argument("path", type=PATH)
+@click.option("--split", default="train", metavar="NAME", help="The corpus folder's split.")
+@click.option("--top", default=50, metavar="N", help="How many of the commonest words to take.")
+@click.option("--rare", default=2, metavar="N", help="A word is rare if it has at most N uses.")
+@click.option("--plots", type=PATH, metavar="DIR", help="A new or empty folder for SVG plots.")
+@format_option
+def command(path: Path, split: str, top: int, rare: int, plots: Path | None, format: str) -> None:
+    """Describe a writing corpus's words and lengths.
 
-    for option in ("top", "rare"):
-        if getattr(args, option) < 1:
-            raise InputError(f"--{option} must be at least 1.")
-    stats = describe(read_stories([args.data], args.split), args.top, args.rare)
-    if args.plots:
-        with new_folder(args.plots) as folder:
-            for name, plot in plots(stats).items():
+    PATH is a corpus folder, or one file.
+    """
+    if min(top, rare) < 1:
+        raise InputError("--top and --rare must be at least 1.")
+    stats = describe(read_stories([CorpusFiles(path)], split), top, rare)
+    if plots:
+        with new_folder(plots) as folder:
+            for name, plot in draw_plots(stats).items():
                 (folder / name).write_text(plot, encoding="utf-8")
-    if args.format == "json":
+    if format == "json":
         print(json.dumps(asdict(stats), ensure_ascii=False))
     else:
         _show(stats)
-    return 0
 
 
-def _show(stats: "CorpusStats") -> None:
+def _show(stats: CorpusStats) -> None:
     print(f"{stats.records:,} records, {stats.words:,} words, {stats.vocabulary:,} different")
     print(
         f"Rare words (a count of at most {stats.rare_at_most}): "

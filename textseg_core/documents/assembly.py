@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from textseg_core.documents import limits
-from textseg_core.documents.document import Block, Cue, Document, Kind, Span
+from textseg_core.documents.document import Block, BlockKind, Cue, Document, Span
 from textseg_core.documents.headings import guess_headings
 from textseg_core.documents.lines import split_paragraphs, wrap_width
 from textseg_core.documents.sentences import WINDOW_WORDS, sentence_starts, word_windows
 
 
 @dataclass
-class Outline:
+class Layout:
     """What a reader finds. A block runs from its start to the next one's."""
 
     text: str
-    blocks: list[tuple[int, Kind, bool]]  # start, kind, attached
+    blocks: list[tuple[int, BlockKind, bool]]  # start, kind, attached
     warnings: list[str] = field(default_factory=list)
     page_starts: list[int] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)
@@ -24,7 +24,9 @@ class Outline:
     guess_headings: bool = False  # for formats that cannot mark one
 
     @classmethod
-    def join(cls, pieces: Sequence[tuple[str, Kind, bool]], warnings: Iterable[str]) -> "Outline":
+    def join(
+        cls, pieces: Sequence[tuple[str, BlockKind, bool]], warnings: Iterable[str]
+    ) -> "Layout":
         """For formats whose text is extracted: a blank line between blocks, none within a list."""
         text: list[str] = []
         blocks, offset = [], 0
@@ -36,23 +38,24 @@ class Outline:
         return cls("".join(text), blocks, list(warnings))
 
 
-def assemble(outline: Outline) -> Document:
-    text = outline.text
+def assemble(layout: Layout) -> Document:
+    """Split a reader's blocks into paragraphs and sentences, and guess any unmarked headings."""
+    text = layout.text
     limits.check_text(text)
     if not text.strip():
-        return Document(text, warnings=tuple(outline.warnings))
+        return Document(text, warnings=tuple(layout.warnings))
 
-    found = outline.blocks or [(0, "paragraph", False)]
+    found = layout.blocks or [(0, "paragraph", False)]
     edges = [0, *(start for start, _, _ in found[1:]), len(text)]
     runs = [(text[a:b], kind) for (a, b), (_, kind, _) in zip(pairwise(edges), found, strict=True)]
     width = wrap_width(run for run, kind in runs if kind == "paragraph")
-    parts: list[tuple[list[int], Kind, bool]] = []
+    parts: list[tuple[list[int], BlockKind, bool]] = []
     for start, (run, kind), (_, _, attached) in zip(edges, runs, found, strict=False):
         for starts in _split(run, kind, width):
             parts.append(([start + offset for offset in starts], kind, attached))
 
     ends = [*(starts[0] for starts, _, _ in parts[1:]), len(text)]
-    if outline.guess_headings:
+    if layout.guess_headings:
         texts = [(text[s[0] : end], kind) for (s, kind, _), end in zip(parts, ends, strict=True)]
         for index in guess_headings(texts):
             parts[index] = (parts[index][0][:1], "heading", False)
@@ -61,7 +64,7 @@ def assemble(outline: Outline) -> Document:
     spans: list[Span] = []
     windowed = False
     for (starts, kind, attached), end in zip(parts, ends, strict=True):
-        block = Block(starts[0], end, kind, attached, outline.depths.get(starts[0], 0))
+        block = Block(starts[0], end, kind, attached, layout.depths.get(starts[0], 0))
         for first, last in pairwise([*starts, end]):
             windows = word_windows(text[first:last]) if block.is_prose else []
             windowed = windowed or bool(windows)
@@ -69,13 +72,13 @@ def assemble(outline: Outline) -> Document:
             spans += [Span(a, b, len(blocks)) for a, b in pairwise(cuts)]
         blocks.append(block)
 
-    warnings = list(outline.warnings)
+    warnings = list(layout.warnings)
     if windowed:
         warnings.append(
             "Some of the text has no sentence punctuation, so windows of about "
             f"{WINDOW_WORDS} words stand in for sentences there."
         )
-    pages, cues = tuple(outline.page_starts), tuple(outline.cues)
+    pages, cues = tuple(layout.page_starts), tuple(layout.cues)
     return Document(
         text, tuple(blocks), tuple(spans), warnings=tuple(warnings), page_starts=pages, cues=cues
     )
@@ -92,7 +95,7 @@ def from_sentences(sentences: Sequence[str]) -> Document:
     return Document(text, (Block(0, len(text)),), spans)
 
 
-def _split(text: str, kind: Kind, width: int | None) -> list[list[int]]:
+def _split(text: str, kind: BlockKind, width: int | None) -> list[list[int]]:
     if kind == "paragraph":
         return split_paragraphs(text, width)
     return [sentence_starts(text) if kind == "item" else [0]]

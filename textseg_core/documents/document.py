@@ -4,19 +4,22 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Kind = Literal["paragraph", "heading", "item", "code", "table"]
+BlockKind = Literal["paragraph", "heading", "item", "code", "table"]
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """A paragraph, heading, list item, code block or table, with the space after it."""
+
     start: int
     end: int
-    kind: Kind = "paragraph"
+    kind: BlockKind = "paragraph"
     attached: bool = False  # it continues the list that the block before is in
     depth: int = 0  # 1 to 6, for a heading whose markup is not kept in the text
 
     @property
     def is_prose(self) -> bool:
+        """Whether it is running text, which is all that a model reads."""
         return self.kind in ("paragraph", "item")
 
 
@@ -29,6 +32,8 @@ class Span(NamedTuple):
 
 
 class Cue(NamedTuple):
+    """A caption: where its words are in the text, and when they are spoken, in seconds."""
+
     start: int
     end: int
     start_time: float
@@ -37,7 +42,11 @@ class Cue(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """Blocks tile the text, and so do sentences. A blank text has neither."""
+    """A file's `text` with its structure, as `read_document` gives it to a `Segmenter`.
+
+    Both `blocks` and `sentences` cover the text in order, and a blank text has neither. `warnings`
+    says what the reader left out. A PDF has `page_starts`, and captions have `cues`.
+    """
 
     text: str
     blocks: tuple[Block, ...] = ()

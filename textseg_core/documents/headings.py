@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from textseg_core.documents.document import Kind
+from textseg_core.documents.document import BlockKind
 from textseg_core.documents.lines import ends_sentence
 
 DIVISION = re.compile(
@@ -21,7 +21,7 @@ _MOST_WORDS = 10
 _MOST_STACKED = 3  # more short lines in a row are a list, a verse or an address
 
 
-def guess_headings(blocks: Sequence[tuple[str, Kind]]) -> set[int]:
+def guess_headings(blocks: Sequence[tuple[str, BlockKind]]) -> set[int]:
     """Which blocks are short, capitalised, unpunctuated lines above a longer paragraph."""
     short = [kind == "paragraph" and _could_be_heading(text.strip()) for text, kind in blocks]
     headings: set[int] = set()

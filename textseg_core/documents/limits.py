@@ -14,6 +14,7 @@ MAX_PACKING_RATIO = 100
 
 
 def check(amount: float, limit: int, what: str) -> None:
+    """Raise `TooLargeError` if the amount of `what` is over the limit."""
     if amount > limit:
         raise TooLargeError(
             f"The document is too large: it has more than {limit:,} {what}. Split it into parts."
@@ -21,7 +22,7 @@ def check(amount: float, limit: int, what: str) -> None:
 
 
 def check_text(text: str) -> None:
-    """By counting alone, so that a refusal comes before any parsing."""
+    """Refuse a text that is past a limit. It only counts, so the refusal is quick."""
     check(len(text), MAX_CHARACTERS, "characters")
     check(max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
     check(sum(map(text.count, ".!?。！？।؟")), MAX_SENTENCE_MARKS, "sentence marks")

@@ -6,7 +6,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 
 from textseg_core.documents.document import Document
-from textseg_core.documents.markdown import HTML_HEADING
+from textseg_core.documents.readers.markdown import HTML_HEADING
 
 # Plain text may hold some Markdown. In text extracted from another format, every sign is literal.
 Markup = Literal["markdown", "plain", "extracted"]
@@ -20,12 +20,14 @@ _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 
 
 def markup_of(document: Document) -> Markup:
+    """Which of the document's signs are markup, by the format that it was read from."""
     if document.format in (".md", ".markdown"):
         return "markdown"
     return "plain" if document.format == ".txt" else "extracted"
 
 
 def heading_words(heading: str, markup: Markup) -> str:
+    """A heading as a reader sees it, without hashes, links or emphasis."""
     if markup != "extracted":
         lines = "\n".join(heading.splitlines())
         if _HASHES.match(lines) or _RULE.search(lines) or HTML_HEADING.match(lines):

@@ -2,36 +2,21 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePath
-from pkgutil import resolve_name
 from typing import IO
 
 from textseg_core.documents import limits
-from textseg_core.documents.assembly import Outline, assemble
-from textseg_core.documents.decoding import decode
+from textseg_core.documents.assembly import Layout, assemble
 from textseg_core.documents.document import Document
-from textseg_core.documents.markdown import read_plain
+from textseg_core.documents.encodings import decode_text
+from textseg_core.documents.readers.captions import read_captions
+from textseg_core.documents.readers.markdown import read_markdown, read_plain
 from textseg_core.errors import InputError
 
-# By name, so that only the parser in use is imported.
-_TEXT_READERS = {
-    ".txt": "markdown:read_plain",
-    ".md": "markdown:read_markdown",
-    ".markdown": "markdown:read_markdown",
-    ".html": "html:read_html",
-    ".htm": "html:read_html",
-    ".xhtml": "html:read_html",
-    ".srt": "captions:read_captions",
-    ".vtt": "captions:read_captions",
-}
-_BINARY_READERS = {
-    ".pdf": "pdf:read_pdf",
-    ".docx": "docx:read_docx",
-    ".epub": "epub:read_epub",
-}
-SUFFIXES = (*_TEXT_READERS, *_BINARY_READERS)
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_BINARY_SUFFIXES = (".pdf", ".docx", ".epub")
+SUFFIXES = (".txt", ".md", ".markdown", *_HTML_SUFFIXES, ".srt", ".vtt", *_BINARY_SUFFIXES)
 
 _OPENINGS = {
     ".vtt": re.compile(r"WEBVTT(?:\s|$)"),
@@ -51,10 +36,14 @@ def read_document(
     *,
     name: str | None = None,
 ) -> Document:
-    """Read a path, bytes or an open binary file.
+    """Read a document from a path, from bytes or from a file opened with "rb".
 
-    The suffix of `name`, by default the path's, gives the format. With any other suffix the
-    format is known by how the content opens, or else is plain text.
+    The formats are plain text, Markdown, HTML, PDF, DOCX, EPUB, SRT and WebVTT. The suffix of
+    `name`, by default the path's, says which. With any other suffix the format is known by how
+    the content opens, or else is plain text. Give `encoding` for text that is not UTF-8, UTF-16
+    or Windows-1252.
+
+    Raises `InputError` if the file is unreadable, damaged, encrypted or too large.
     """
     if isinstance(source, str | os.PathLike):
         content, name = _read_path(Path(source)), name or Path(source).name
@@ -64,16 +53,17 @@ def read_document(
         content = _read_file(source)
     limits.check(len(content), limits.MAX_BYTES, "bytes")
     suffix = _format(content, PurePath(name or "").suffix.lower())
-    if suffix in _BINARY_READERS:
-        outline = _reader(_BINARY_READERS[suffix])(content)
+    if suffix in _BINARY_SUFFIXES:
+        layout = _read_binary(content, suffix)
     else:
-        text = decode(content, encoding, markup=suffix in ("", ".html", ".htm", ".xhtml"))
+        text = decode_text(content, encoding, markup=suffix in ("", *_HTML_SUFFIXES))
         suffix = suffix or _text_format(text)
-        outline = _reader(_TEXT_READERS[suffix])(text)
-    return replace(assemble(outline), name=name or "", format=suffix)
+        layout = _read_text(text, suffix)
+    return replace(assemble(layout), name=name or "", format=suffix)
 
 
 def from_text(text: str) -> Document:
+    """A string as a document, read as a plain text file would be."""
     return assemble(read_plain(text))
 
 
@@ -98,8 +88,29 @@ def _read_file(file: IO[bytes]) -> bytes:
     return content
 
 
-def _reader(name: str) -> Callable[..., Outline]:
-    return resolve_name(f"{__package__}.{name}")
+def _read_text(text: str, suffix: str) -> Layout:
+    if suffix in _HTML_SUFFIXES:
+        from textseg_core.documents.readers.html import read_html
+
+        return read_html(text)
+    if suffix in (".srt", ".vtt"):
+        return read_captions(text)
+    return read_plain(text) if suffix == ".txt" else read_markdown(text)
+
+
+def _read_binary(content: bytes, suffix: str) -> Layout:
+    """Each parser takes a while to import, so only the one in use is imported."""
+    if suffix == ".pdf":
+        from textseg_core.documents.readers.pdf.extraction import read_pdf
+
+        return read_pdf(content)
+    if suffix == ".docx":
+        from textseg_core.documents.readers.docx import read_docx
+
+        return read_docx(content)
+    from textseg_core.documents.readers.epub import read_epub
+
+    return read_epub(content)
 
 
 def _format(content: bytes, suffix: str) -> str:
@@ -113,7 +124,7 @@ def _format(content: bytes, suffix: str) -> str:
         raise InputError(
             f"The file is named {suffix} but is {actual[1:].upper()}. Rename it {actual}."
         )
-    if suffix in _BINARY_READERS and not actual and not content.startswith(_ZIP):
+    if suffix in _BINARY_SUFFIXES and not actual and not content.startswith(_ZIP):
         state = f"is not {suffix[1:].upper()} inside" if content else "is empty"
         raise InputError(f"The file is named {suffix} but {state}. Save it again, or rename it.")
     return suffix

@@ -37,7 +37,7 @@ _PAUSE = re.compile(r"[,;:.!?]")
 
 
 def sentence_starts(text: str) -> list[int]:
-    """Offsets in order, the first being 0. A line break counts as a space."""
+    """Where each sentence starts, the first at 0. A line break counts as a space."""
     flat = _flatten(text)
     starts = [0]
     for start, end in pairwise([*_candidates(flat), len(flat)]):

@@ -1,1 +1,1 @@
-"""Network blocks, shared by both jobs."""
+"""Network layers that two or more models use."""

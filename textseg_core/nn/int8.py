@@ -32,6 +32,7 @@ class Int8Linear:
         self.seven_bits = not torch.cpu.get_capabilities().get("avx512_vnni", False)
 
     def __call__(self, states: Tensor) -> Tensor:  # [T, in] -> [T, out]
+        """Multiply by the weights. There is no bias."""
         states = self._rotate(states)
         scales = _largest(states)
         scaled = torch.ops.quantized.linear_dynamic(states / scales, self.packed, self.seven_bits)

@@ -2,63 +2,65 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from textseg_core.cards import Scores
-from textseg_core.checkpoints import Checkpoint
+from textseg_core.corpus_io.splits import Corpus
 from textseg_core.documents.assembly import from_sentences
 from textseg_core.documents.document import Block, Document, Span
 from textseg_core.errors import InputError
-from textseg_core.segmentation.corpus import LabelledDocument, read_documents
+from textseg_core.models.cards import Scores
+from textseg_core.models.checkpoints import Checkpoint
+from textseg_core.segmentation.corpus.labelled import LabelledDocument, read_documents
 from textseg_core.segmentation.kinds import Kind
 from textseg_core.segmentation.metrics import calibration, score
-from textseg_core.segmentation.network import SegmenterSettings
+from textseg_core.segmentation.network.model import SegmenterSettings
 from textseg_core.segmentation.segmenter import Segmenter
 
 _RANDOM_DRAWS = 5
 
 
-class Answers(NamedTuple):
+class Predictions(NamedTuple):
     """For each document, a value for each gap."""
 
     cuts: list[list[bool]]
-    chances: list[list[float]]
+    probabilities: list[list[float]]
 
 
-def answers(
+def predict_cuts(
     segmenter: Segmenter,
     documents: Sequence[LabelledDocument],
     kind: Kind = "article",
     paragraphs: bool = False,
-) -> Answers:
+) -> Predictions:
+    """Segment the corpus's own sentences, with or without showing their paragraphs."""
     inputs = (_with_paragraphs(d) if paragraphs else from_sentences(d.sentences) for d in documents)
     results = [segmenter.segment(document, kind=kind).sentences for document in inputs]
-    return Answers(
+    return Predictions(
         [[a.segment != b.segment for a, b in pairwise(result)] for result in results],
         [[sentence.probability for sentence in result[:-1]] for result in results],
     )
 
 
 def evaluate(
-    checkpoint: Checkpoint, path: Path, split: str, limit: int | None, kind: Kind = "article"
+    checkpoint: Checkpoint, corpus: Corpus, split: str, limit: int | None, kind: Kind = "article"
 ) -> dict[str, Scores]:
+    """The scores of the model and of each baseline, on the first `limit` documents."""
     settings = checkpoint.settings(SegmenterSettings)
     if kind not in ("article", *settings.kinds):
         tuned = ", ".join(["article", *settings.kinds])
         raise InputError(f"This model has no settings for the kind {kind!r}. Choose {tuned}.")
-    documents = list(read_documents(path, split, settings.granularity))[:limit]
+    documents = list(read_documents(corpus, split, settings.granularity))[:limit]
     if not documents:
-        raise InputError(f"{path} has no document of two sentences or more.")
+        raise InputError(f"{corpus} has no document of two sentences or more.")
     segmenter = Segmenter(checkpoint)
     gold = [document.boundaries for document in documents]
 
     def run(paragraphs: bool) -> Scores:
-        cuts, chances = answers(segmenter, documents, kind, paragraphs)
-        # A peak gathered from speech is no claim about its own gap.
-        return score(gold, cuts) | (calibration(gold, chances) if kind == "article" else {})
+        cuts, probabilities = predict_cuts(segmenter, documents, kind, paragraphs)
+        # A merged peak is the probability of a stretch, so it cannot be checked at one gap.
+        return score(gold, cuts) | (calibration(gold, probabilities) if kind == "article" else {})
 
     table = {segmenter.name: run(paragraphs=False)}
     if any(document.has_paragraphs for document in documents):

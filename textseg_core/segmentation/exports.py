@@ -5,22 +5,22 @@ import html
 import io
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Callable
-from pathlib import PurePath
 from typing import NamedTuple
 
 import msgspec
 
 from textseg_core.errors import InputError
-from textseg_core.segmentation.corpus import Record, Section
-from textseg_core.segmentation.markdown_export import write_markdown
+from textseg_core.segmentation.markdown import write_markdown
+from textseg_core.segmentation.records import record_of
 from textseg_core.segmentation.results import Segment, Segmentation
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 
 
-class Format(NamedTuple):
+class ExportFormat(NamedTuple):
+    """A kind of export. One that is `timed` needs captions."""
+
     title: str
     suffix: str
     media_type: str
@@ -29,7 +29,11 @@ class Format(NamedTuple):
 
 
 def export(result: Segmentation, format: str) -> str:
-    """The result as text, json, jsonl, csv, markdown, chapters, vtt or training."""
+    """The content of a file that holds the result.
+
+    `format` is "text", "markdown", "json", "jsonl", "csv" or "training", which is a corpus record
+    to train on. For captions it may also be "chapters", for a video's description, or "vtt".
+    """
     if format not in FORMATS:
         raise InputError(f"Unknown format {format!r}. Choose {', '.join(FORMATS)}.")
     if FORMATS[format].timed and not result.analysis.document.cues:
@@ -46,6 +50,7 @@ def export_bytes(result: Segmentation, format: str) -> bytes:
 
 
 def clock(seconds: float) -> str:
+    """A time such as "1:12" or "1:02:33"."""
     minutes, second = divmod(int(seconds), 60)
     hour, minute = divmod(minutes, 60)
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
@@ -117,28 +122,18 @@ def _vtt(result: Segmentation) -> str:
 
 
 def _training(result: Segmentation) -> str:
-    """One corpus record, of the prose alone: a heading would give its boundary away."""
-    document = result.analysis.document
-    sections = [Section([], segment.label, paragraph_starts=[]) for segment in result.segments]
-    block_starts = [block.start for block in document.blocks]
-    for sentence in result.sentences:
-        block = document.blocks[bisect_right(block_starts, sentence.start) - 1]
-        section = sections[sentence.segment]
-        if block.is_prose:
-            if sentence.start == block.start and not block.attached and len(document.blocks) > 1:
-                section.paragraph_starts.append(len(section.sentences))
-            section.sentences.append(" ".join(result.text[sentence.start : sentence.end].split()))
-    record = Record(id=document.name, title=PurePath(document.name).stem, sections=sections)
-    return json.dumps(msgspec.to_builtins(record)) + "\n"
+    return json.dumps(msgspec.to_builtins(record_of(result))) + "\n"
 
 
 FORMATS = {
-    "text": Format("Plain text", ".txt", "text/plain", _text),
-    "markdown": Format("Markdown", ".md", "text/markdown", write_markdown),
-    "json": Format("JSON", ".json", "application/json", _json),
-    "jsonl": Format("JSON Lines", ".jsonl", "application/jsonl", _jsonl),
-    "csv": Format("CSV", ".csv", "text/csv", _csv),
-    "chapters": Format("Video chapters", ".chapters.txt", "text/plain", _chapters, timed=True),
-    "vtt": Format("WebVTT chapters", ".chapters.vtt", "text/vtt", _vtt, timed=True),
-    "training": Format("Training data", ".training.jsonl", "application/jsonl", _training),
+    "text": ExportFormat("Plain text", ".txt", "text/plain", _text),
+    "markdown": ExportFormat("Markdown", ".md", "text/markdown", write_markdown),
+    "json": ExportFormat("JSON", ".json", "application/json", _json),
+    "jsonl": ExportFormat("JSON Lines", ".jsonl", "application/jsonl", _jsonl),
+    "csv": ExportFormat("CSV", ".csv", "text/csv", _csv),
+    "chapters": ExportFormat(
+        "Video chapters", ".chapters.txt", "text/plain", _chapters, timed=True
+    ),
+    "vtt": ExportFormat("WebVTT chapters", ".chapters.vtt", "text/vtt", _vtt, timed=True),
+    "training": ExportFormat("Training data", ".training.jsonl", "application/jsonl", _training),
 }

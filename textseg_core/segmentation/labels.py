@@ -10,13 +10,13 @@ from itertools import chain, compress
 from textseg_core.documents.document import Document
 from textseg_core.documents.headings import DIVISION
 from textseg_core.documents.markup import heading_words, markup_of
-from textseg_core.text.stopwords import STOPWORDS
+from textseg_core.text.words import STOPWORDS
 
 MAX_LABEL = 70
 _TERMS = 3
 _CANDIDATES = 12
 _OPENING_TOKENS = 25
-_COMMON = 0.3  # small, or the subject of the whole document leads every label
+_COMMON = 0.3  # added inside the idf; with more, the document's subject leads every label
 _READ = 5_000  # characters; a segment names its subject early, and more gives no better labels
 
 # Indic and Arabic words hold combining marks, which `\w` does not match.
@@ -40,7 +40,7 @@ _SKIPPED = STOPWORDS | frozenset(_VAGUE_WORDS.split())
 
 
 def heading_labels(document: Document) -> dict[int, str]:
-    """By the heading's offset. A bare "Chapter 3" takes in the title under it."""
+    """Each heading's label, by its offset. A bare "Chapter 3" takes in the title under it."""
     markup = markup_of(document)
     labels: dict[int, str] = {}
     for block in reversed(document.blocks):

@@ -8,14 +8,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from textseg_core.cards import Scores
+from textseg_core.models.cards import Scores
 
 # Nearly all gaps get a probability near zero, and would hide any error in the rest.
 _BIN_STARTS = np.arange(2, 10) / 10
-THRESHOLDS = np.arange(1, 96) / 100
 
 
 class Bin(NamedTuple):
@@ -33,19 +31,23 @@ def window_size(gold: ArrayLike) -> int:
 
 
 def score(gold: Sequence[ArrayLike], predicted: Sequence[ArrayLike]) -> Scores:
-    return pool([tally(truth, guess) for truth, guess in zip(gold, predicted, strict=True)])
+    """Pk, WindowDiff and F1 over all the documents."""
+    return score_tallies(
+        [tally(truth, guess) for truth, guess in zip(gold, predicted, strict=True)]
+    )
 
 
 def tally(truth: ArrayLike, guess: ArrayLike) -> list[int]:
-    """One document's counts, for `pool`."""
+    """One document's counts, for `score_tallies`."""
     k = window_size(truth)
-    in_truth, in_guess = _cuts_in_windows(truth, k), _cuts_in_windows(guess, k)
+    in_truth, in_guess = cuts_in_windows(truth, k), cuts_in_windows(guess, k)
     pk_errors, window_errors = (in_truth > 0) != (in_guess > 0), in_truth != in_guess
     flags = pk_errors, window_errors, np.logical_and(truth, guess), np.append(truth, guess)
     return [len(in_truth), *(int(np.count_nonzero(each)) for each in flags)]
 
 
-def pool(tallies: ArrayLike) -> Scores:
+def score_tallies(tallies: ArrayLike) -> Scores:
+    """The scores from documents' tallies, which a bootstrap can resample."""
     probes, pk_errors, window_errors, hits, cuts = np.reshape(tallies, (-1, 5)).sum(0).tolist()
     return {
         "pk": 100 * pk_errors / max(1, probes),
@@ -54,35 +56,14 @@ def pool(tallies: ArrayLike) -> Scores:
     }
 
 
-def pk_by_threshold(
-    gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]
-) -> NDArray[np.float64]:
-    """Pk at each of THRESHOLDS. A probe has a cut if its likeliest gap does."""
-    errors, probes = np.zeros(len(THRESHOLDS)), 0
-    for truth, gaps in zip(gold, probabilities, strict=True):
-        if (k := window_size(truth)) <= np.size(truth):
-            peaks = sliding_window_view(np.asarray(gaps), k).max(1)
-            wrong = (peaks >= THRESHOLDS[:, None]) != (_cuts_in_windows(truth, k) > 0)
-            errors, probes = errors + wrong.sum(1), probes + len(peaks)
-    return 100 * errors / max(1, probes)
-
-
-def best_threshold(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> float:
-    """The threshold with the least Pk; between equals, the best F1."""
-
-    def f1(threshold: float) -> float:
-        return score(gold, [np.asarray(gaps) >= threshold for gaps in probabilities])["f1"]
-
-    errors = pk_by_threshold(gold, probabilities)
-    return max(THRESHOLDS[errors == errors.min()].tolist(), key=f1)
-
-
 def reliability(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> list[Bin]:
     """The gaps given at least 0.2, in bins 0.1 wide. Empty bins are left out."""
-    truth, chance = np.concatenate(gold), np.concatenate(probabilities)
-    bin_of = np.digitize(chance, _BIN_STARTS)
+    truth, probability = np.concatenate(gold), np.concatenate(probabilities)
+    bin_of = np.digitize(probability, _BIN_STARTS)
     members = (bin_of == index for index in np.unique(bin_of[bin_of > 0]))
-    return [Bin(int(m.sum()), float(chance[m].mean()), float(truth[m].mean())) for m in members]
+    return [
+        Bin(int(m.sum()), float(probability[m].mean()), float(truth[m].mean())) for m in members
+    ]
 
 
 def calibration(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> Scores:
@@ -94,7 +75,7 @@ def calibration(gold: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -
     return {"calibration_error": 100 * error / sum(each.gaps for each in bins)}
 
 
-def _cuts_in_windows(boundaries: ArrayLike, k: int) -> NDArray[np.int64]:
+def cuts_in_windows(boundaries: ArrayLike, k: int) -> NDArray[np.int64]:
     """The number of cuts between sentence i and sentence i + k, for every i."""
     segment_of = np.concatenate([[0], np.cumsum(boundaries, dtype=np.int64)])
     return segment_of[k:] - segment_of[:-k]

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from textseg_core.errors import InputError
 
-Measure = Callable[[str], int]
+SizeFunction = Callable[[str], int]
 
 
 class MoreOptions(TypedDict, total=False):
@@ -16,22 +16,26 @@ class MoreOptions(TypedDict, total=False):
 
     min_tokens: int | None
     max_tokens: int | None
-    count_tokens: Measure | None
+    count_tokens: SizeFunction | None
     headings: bool
     split_at: Collection[int]
     join_at: Collection[int]
 
 
 class SizeLimit(NamedTuple):
+    """The least and greatest size of a segment, in "chars" or "tokens"."""
+
     unit: str
-    measure: Measure
+    measure: SizeFunction
     least: int | None
     most: int | None
 
 
 @dataclass(frozen=True)
 class CutOptions:
-    """Where rules conflict the earlier wins, and the result carries a warning: the maximum,
+    """The options of `Segmenter.segment`, checked.
+
+    Where rules conflict the earlier wins, and the result carries a warning: the maximum,
     `split_at` and `join_at`, whole blocks, `n_segments`, the minimum, headings, the threshold.
     """
 
@@ -41,7 +45,7 @@ class CutOptions:
     max_chars: int | None = None
     min_tokens: int | None = None
     max_tokens: int | None = None
-    count_tokens: Measure | None = None
+    count_tokens: SizeFunction | None = None
     headings: bool = True  # False leaves the cuts to the model, and compares them with the author's
     split_at: Collection[int] = ()  # starts of sentences that must begin a segment
     join_at: Collection[int] = ()  # and of those that must not
@@ -71,6 +75,7 @@ class CutOptions:
 
     @property
     def size_limits(self) -> list[SizeLimit]:
+        """The limits that are set."""
         limits = [SizeLimit("chars", len, self.min_chars, self.max_chars)]
         if self.count_tokens:
             measure = partial(_count, self.count_tokens)
@@ -78,7 +83,7 @@ class CutOptions:
         return [limit for limit in limits if limit.least or limit.most]
 
 
-def _count(count_tokens: Measure, text: str) -> int:
+def _count(count_tokens: SizeFunction, text: str) -> int:
     count = count_tokens(text)
     if not _within(count, Real, 0, 10**12):
         raise InputError(

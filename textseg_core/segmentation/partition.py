@@ -11,8 +11,11 @@ from itertools import pairwise
 
 
 @dataclass(frozen=True)
-class Problem:
-    """Each sequence has an entry for every node. `earliest` and `latest` never decrease."""
+class PartitionProblem:
+    """What each cut gains, and where each segment may start.
+
+    Each sequence has an entry for every node. `earliest` and `latest` never decrease.
+    """
 
     gains: Sequence[int]  # of a cut at the node
     earliest: Sequence[int]  # a segment that ends at the node may start no earlier
@@ -20,13 +23,14 @@ class Problem:
     shortfall_cost: int
 
     def score(self, nodes: Sequence[int]) -> int:
+        """A partition's gains, less the cost of its short segments."""
         return sum(
             self.gains[end] - self.shortfall_cost * max(0, start - self.latest[end])
             for start, end in pairwise(nodes)
         )
 
 
-def best_partition(problem: Problem, bonus: int = 0, scale: int = 1) -> list[int]:
+def best_partition(problem: PartitionProblem, bonus: int = 0, scale: int = 1) -> list[int]:
     """Maximise `scale * score + bonus * segments`, in linear time.
 
     Two sliding-window maxima hold the starts that give a long enough segment and those that do not.
@@ -63,8 +67,8 @@ def best_partition(problem: Problem, bonus: int = 0, scale: int = 1) -> list[int
     return nodes[::-1]
 
 
-def best_partition_into(problem: Problem, segments: int, most_bonus: int) -> list[int]:
-    """The best partition into `segments`, or as near as `most_bonus` a segment can buy.
+def best_partition_into(problem: PartitionProblem, segments: int, most_bonus: int) -> list[int]:
+    """The best partition into `segments`, giving up at most `most_bonus` for each.
 
     The scores have the Monge property, so the best score is concave in the number of segments, and
     a bonus for each segment reaches any number (Aggarwal, Schieber and Tokuyama 1994). Each round

@@ -15,6 +15,8 @@ _DIVIDED_WORD = re.compile(r"\b([^\W\d]+)-[ \t]*(?:\r\n|\r|\n)\s*([^\W\d]+)")
 
 
 class Prose:
+    """A document's running `sentences`, with divided words joined, and its `paragraph_ends`."""
+
     def __init__(self, document: Document, known_words: Container[str]) -> None:
         self._document = document
         self._kept = [
@@ -31,7 +33,7 @@ class Prose:
         self.paragraph_ends = [*breaks, True][: len(spans)]
 
     def place(self, probabilities: Sequence[float]) -> tuple[float, ...]:
-        """One for each of the document's sentences.
+        """Spread the prose sentences' probabilities over all of the document's sentences.
 
         A boundary between two prose sentences lies before the first heading between them, or else
         after the code and tables that the earlier one introduces.

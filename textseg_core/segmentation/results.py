@@ -6,27 +6,40 @@ from itertools import pairwise
 from typing import Any, Unpack
 
 from textseg_core.documents.document import Document
+from textseg_core.schema import PYTHON_ONLY, to_plain
 from textseg_core.segmentation import metrics
-from textseg_core.segmentation.decoding import Reason, decode, sentence_gaps
+from textseg_core.segmentation.cutting import Reason, choose_cuts, sentence_gaps
 from textseg_core.segmentation.labels import heading_labels, phrase_labels
 from textseg_core.segmentation.options import CutOptions, MoreOptions
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """`text[start:end]` is one sentence, with the space after it.
+
+    `probability` is the model's that a segment ends after it, and `segment` is the index of the
+    segment that holds it.
+    """
+
     start: int
     end: int
-    probability: float  # that a segment ends after it
+    probability: float
     segment: int
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
+    """One topic. Its `text` is the document's from `start` to `end`.
+
+    `label` is its heading, or else its most telling terms. `reason` says why it starts there. A
+    PDF's segments have `pages`, counted from 1, and those of captions have times, in seconds.
+    """
+
     start: int
     end: int
     text: str
     label: str
-    reason: Reason  # why it starts where it does
+    reason: Reason
     pages: tuple[int, ...] | None = None
     start_time: float | None = None
     end_time: float | None = None
@@ -34,9 +47,13 @@ class Segment:
 
 @dataclass(frozen=True)
 class Agreement:
-    """The cuts against the author's headings."""
+    """The cuts, compared with the author's headings.
 
-    headings: tuple[int, ...]  # where the author's sections start, after the first
+    `headings` has the offsets where the author's sections start, after the first, and `matched`
+    counts those that start a segment. `pk` is an error and `f1` a score, both in per cent.
+    """
+
+    headings: tuple[int, ...]
     matched: int
     pk: float
     f1: float
@@ -44,14 +61,21 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Segmentation:
+    """A document cut into topics, with the `model` and `threshold` that were used.
+
+    Both `sentences` and `segments` cover `text` in order, with no gap or overlap, and their
+    offsets count its Unicode code points. `warnings` says what was left out or guessed, and which
+    rules had to give way. With `headings=False`, a document that has headings gets an `agreement`.
+    """
+
     model: str
     threshold: float
     text: str = field(repr=False)
     warnings: tuple[str, ...]
     sentences: tuple[Sentence, ...] = field(repr=False)
     segments: tuple[Segment, ...]
-    agreement: Agreement | None  # with `headings=False`, if the document has any
-    analysis: "Analysis" = field(repr=False, compare=False)
+    agreement: Agreement | None
+    analysis: "Analysis" = field(repr=False, compare=False, metadata=PYTHON_ONLY)
 
     def recut(
         self,
@@ -61,25 +85,21 @@ class Segmentation:
         max_chars: int | None = None,
         **more: Unpack[MoreOptions],
     ) -> "Segmentation":
-        """What `segment` would give with these options alone, without running the model."""
+        """Cut the same document again, without running the model.
+
+        The options are those of `Segmenter.segment`. They start from the defaults, not from the
+        earlier call's.
+        """
         return self.analysis.cut(CutOptions(threshold, n_segments, min_chars, max_chars, **more))
 
     def to_dict(self) -> dict[str, Any]:
-        agreement = {"agreement": _plain(self.agreement)} if self.agreement else {}
-        return {
-            "model": self.model,
-            "threshold": self.threshold,
-            "text": self.text,
-            "warnings": list(self.warnings),
-            "sentences": [_plain(sentence) for sentence in self.sentences],
-            "segments": [_plain(segment) for segment in self.segments],
-            **agreement,
-        }
+        """The result as lists and dicts, ready for JSON, without the fields that do not apply."""
+        return to_plain(self)
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """All that the model has to say of a document. Cutting it again needs nothing else."""
+    """A document with its boundary probabilities, which can be cut without the model."""
 
     model: str
     threshold: float
@@ -88,8 +108,9 @@ class Analysis:
     warnings: tuple[str, ...] = ()
 
     def cut(self, options: CutOptions) -> Segmentation:
+        """The most probable segments that obey the options."""
         threshold = self.threshold if options.threshold is None else float(options.threshold)
-        starts, warnings = decode(self.document, self.probabilities, threshold, options)
+        starts, warnings = choose_cuts(self.document, self.probabilities, threshold, options)
         return Segmentation(
             model=self.model,
             threshold=threshold,
@@ -143,9 +164,3 @@ class Analysis:
         )
         matched = sum(offset in starts for offset in headings)
         return Agreement(headings, matched, round(scores["pk"], 1), round(scores["f1"], 1))
-
-
-def _plain(record: Sentence | Segment | Agreement) -> dict[str, Any]:
-    """As JSON would give it back, without the fields that do not apply."""
-    values = ((name, getattr(record, name)) for name in record.__dataclass_fields__)
-    return {k: list(v) if isinstance(v, tuple) else v for k, v in values if v is not None}

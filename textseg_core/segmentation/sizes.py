@@ -35,7 +35,7 @@ def divide(
         yield from divide(text, first, last, over, min(depth + 1, len(_JOINTS)))
 
 
-class Ruler:
+class SizeIndex:
     """Sizes of runs of units, from measuring each unit alone and with the one before.
 
     That is exact for characters, and for tokenisers whose count depends on nearby text only,
@@ -54,13 +54,15 @@ class Ruler:
         self._least, self._most = limit.least or -np.inf, limit.most or np.inf
 
     def earliest(self) -> NDArray[np.int64]:
+        """For a segment that ends at each edge, the first start that keeps to the maximum."""
         return np.searchsorted(self._starts, self._ends - self._most, "left")
 
     def latest(self) -> NDArray[np.int64]:
+        """For a segment that ends at each edge, the last start that meets the minimum."""
         return np.searchsorted(self._starts, self._ends - self._least, "right") - 1
 
     def tighten(self, nodes: Sequence[int]) -> bool:
-        """Allow for what was misjudged in this partition. False if no limit was misjudged."""
+        """Measure a partition exactly, and narrow any limit that it breaks. False if none is."""
         _, measure, least, most = self._limit
         excess = shortfall = 0
         for first, last in pairwise(nodes):

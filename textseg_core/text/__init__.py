@@ -1,1 +1,1 @@
-"""Words, vocabularies and keywords, shared by both jobs."""
+"""Words and vocabularies, which two or more models use."""

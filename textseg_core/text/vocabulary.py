@@ -18,10 +18,12 @@ class Vocabulary:
 
     @classmethod
     def from_counts(cls, counts: Counter[str], size: int) -> "Vocabulary":
+        """The commonest words, up to `size` with the special tokens. Ties go by spelling."""
         ranked = sorted(counts, key=lambda word: (-counts[word], word))
         return cls([*SPECIALS, *ranked][:size])
 
     def encode(self, words: Iterable[str]) -> list[int]:
+        """Each word's id, or `UNK`."""
         lookup = self.ids.get
         return [lookup(word, UNK) for word in words]
 

@@ -6,12 +6,14 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from textseg_core.cards import Source
 from textseg_core.errors import InputError
+from textseg_core.models.cards import Source
 from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
 
 
 class Schedule(Settings, frozen=True):
+    """The `[training]` table."""
+
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
     epochs: Positive = 10
     minutes: NonNegative | None = None
@@ -26,6 +28,8 @@ class Schedule(Settings, frozen=True):
 
 
 class RunConfig(Settings, frozen=True):
+    """A whole config file."""
+
     name: Annotated[str, msgspec.Meta(min_length=1)]
     task: str
     architecture: str = "recurrent"
@@ -36,8 +40,14 @@ class RunConfig(Settings, frozen=True):
     model: dict[str, Any] = {}
     objective: dict[str, Any] = {}
 
+    @property
+    def corpus_names(self) -> list[str]:
+        """The folders that `[[data]]` names."""
+        return [source.name for source in self.data]
+
 
 def read_config(path: Path) -> RunConfig:
+    """Read and check a TOML config."""
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:

@@ -13,50 +13,57 @@ import msgspec
 import torch
 from tqdm import tqdm
 
-from textseg_core import checkpoints
-from textseg_core.cards import Card, Scores, Source
-from textseg_core.checkpoints import Checkpoint
+from textseg_core.corpus_io.splits import Corpus
 from textseg_core.errors import InputError
-from textseg_core.splits import find_corpora, fingerprint
+from textseg_core.models import checkpoints
+from textseg_core.models.cards import Card, Scores, Source
+from textseg_core.models.checkpoints import Checkpoint
 from textseg_core.training.config import RunConfig, Schedule
-from textseg_core.training.peers import Peers
-from textseg_core.training.state import Progress, read_progress, restore_state, save_state
+from textseg_core.training.distributed import ProcessGroup
+from textseg_core.training.state import STATE, open_run, restore_state, save_state
 from textseg_core.training.task import Setup, Task
 
-STATE = "run/state.safetensors"
 SECONDS_BETWEEN_SAVES = 60
 STARTING_LOSS_BATCHES = 8
+# Raising one of these lets a finished run go on.
+_BUDGETS = ("epochs", "minutes", "patience")
 
 
 class Trainer:
+    """Trains a task into the folder `out`, or resumes the run that it holds.
+
+    With `start`, training goes on from that checkpoint's weights. `command` is for the card.
+    """
+
     def __init__(
         self,
         make_task: Callable[[Setup], Task[Any]],
         config: RunConfig,
-        data: Path,
+        corpora: Sequence[Corpus],
         out: Path,
         *,
         device: str = "cpu",
         start: Checkpoint | None = None,
         command: str = "",
-        peers: Peers | None = None,
+        processes: ProcessGroup | None = None,
     ) -> None:
-        self.peers = peers or Peers()
+        self.processes = processes or ProcessGroup()
         self.config, self.schedule, self.out = config, config.training, out
-        self.progress = _open_run(out, config, start)
+        self.progress = open_run(out, config, start)
         if self.progress.started_from:
             start = Checkpoint.open(self.progress.started_from, config.task)
-        corpora = find_corpora(data, [source.name for source in config.data])
         self.device = _usable_device(device)
         setup = Setup(config, corpora, (out / STATE).parent, self.device, start)
 
         torch.manual_seed(self.schedule.seed)
         self.task = make_task(setup)
         words = self.task.vocabulary.words if self.task.vocabulary else []
-        checksum = zlib.crc32("\n".join([fingerprint(corpora), *words]).encode())
+        fingerprint = " ".join(filter(None, (corpus.fingerprint for corpus in corpora)))
+        checksum = zlib.crc32("\n".join([fingerprint, *words]).encode())
         if self.progress.data_checksum not in (None, checksum):
             raise InputError(f"{out} holds a run on other data. Choose another --out.")
         self.progress.data_checksum = checksum
+        self._take_up_config()
         self._blank_card = _open_card(config, corpora, start, command)
         self.network = self.task.network.to(self.device)
         self.optimizer = torch.optim.AdamW(
@@ -64,8 +71,6 @@ class Trainer:
         )
         if (out / STATE).exists():
             restore_state(out / STATE, self.network, self.optimizer)
-        elif start:
-            start.load_weights(self.network, grown=_adds_a_part(config, start))
         self._save_state()
 
     def run(self, should_pause: Callable[[], bool] = lambda: False) -> bool:
@@ -91,8 +96,29 @@ class Trainer:
             return None
         return curves[0], curves[-1 - self._epochs_since_best()]
 
+    @property
+    def kept_the_start(self) -> bool:
+        """Whether the checkpoint still has the starting weights, as no epoch has beaten them."""
+        rows = self.before_and_after()
+        return rows is not None and rows[0] is rows[1]
+
+    def _take_up_config(self) -> None:
+        """A run takes a changed `[training]` table, unless it is finished and could not use it."""
+        old, new = self.progress.config, self.config
+        changed = [
+            key
+            for key, value in msgspec.structs.asdict(old.training).items()
+            if key not in _BUDGETS and value != getattr(new.training, key)
+        ]
+        if changed and self._finished():
+            raise InputError(
+                f"{self.out} holds a finished run with another `{changed[0]}`. Choose another "
+                "--out; to go on from its weights, give it as --init."
+            )
+        self.progress.config = new
+
     def _score_start(self) -> None:
-        """The starting weights are epoch 0 and the best so far, so no worse ones are ever kept."""
+        """Record the starting weights as epoch 0, so that only better ones can replace them."""
         random = Random(self.schedule.seed)
         batches = self.task.batches(self.schedule.batch_size, random)
         sample = random.sample(batches, min(STARTING_LOSS_BATCHES, len(batches)))
@@ -100,7 +126,7 @@ class Trainer:
         torch.manual_seed(self.schedule.seed)
         with torch.no_grad():
             loss = fmean(self._loss(batch).item() for batch in sample)
-        self._record(0, loss, self.peers.follow(self._validate))
+        self._record(0, loss, self.processes.broadcast(self._validate))
 
     def _train_epoch(self, should_pause: Callable[[], bool]) -> bool:
         progress = self.progress
@@ -108,16 +134,16 @@ class Trainer:
         batches = self.task.batches(self.schedule.batch_size, random)
         self.network.train()
         self._clock = saved = time.monotonic()
-        size = max(self.schedule.batches_a_step, self.peers.count)
+        size = max(self.schedule.batches_a_step, self.processes.world_size)
         with tqdm(
             desc=f"epoch {progress.epoch + 1}",
             total=len(batches),
             initial=progress.step,
             mininterval=1,
-            disable=not self.peers.leads,
+            disable=not self.processes.is_main,
         ) as bar:
             for first in range(progress.step, len(batches), size):
-                if self.peers.add(should_pause()):
+                if self.processes.sum(should_pause()):
                     return False
                 some = batches[first : first + size]
                 self._train_step(some, progress.epoch + (first + len(some) / 2) / len(batches))
@@ -133,21 +159,23 @@ class Trainer:
 
     def _train_step(self, batches: Sequence[object], epochs_done: float) -> None:
         """One update, from the mean of these batches' gradients. The processes share them out."""
-        progress, schedule, peers = self.progress, self.schedule, self.peers
+        progress, schedule, processes = self.progress, self.schedule, self.processes
         done = max(epochs_done / schedule.epochs, self._time_used())
         for group in self.optimizer.param_groups:
             group["lr"] = learning_rate(schedule, done)
         self.optimizer.zero_grad()
         total = 0.0
-        for number, batch in [*enumerate(batches, progress.step)][peers.rank :: peers.count]:
+        for number, batch in [*enumerate(batches, progress.step)][
+            processes.rank :: processes.world_size
+        ]:
             # Seeding every batch makes its dropout the same after a resume, and in any process.
             torch.manual_seed(Random(f"{schedule.seed}/{progress.epoch}/{number}").getrandbits(63))
             loss = self._loss(batch) / len(batches)
             torch.autograd.backward(loss)
             total += loss.item()
-        if not math.isfinite(total := peers.add(total)):
+        if not math.isfinite(total := processes.sum(total)):
             raise InputError("The loss is no longer finite. Lower training.learning_rate.")
-        peers.add_gradients(self.network.parameters())
+        processes.sum_gradients(self.network.parameters())
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), schedule.gradient_clip)
         self.optimizer.step()
         progress.losses.append(total)
@@ -167,7 +195,7 @@ class Trainer:
 
     def _end_epoch(self, epochs_done: float) -> None:
         progress = self.progress
-        loss, scores = fmean(progress.losses), self.peers.follow(self._validate)
+        loss, scores = fmean(progress.losses), self.processes.broadcast(self._validate)
         self._count_time()
         progress.epoch, progress.step, progress.losses = progress.epoch + 1, 0, []
         self._record(epochs_done, loss, scores)
@@ -176,7 +204,7 @@ class Trainer:
         row = {"epoch": epochs_done, "minutes": self.progress.seconds / 60}
         row |= {"train_loss": train_loss, **scores}
         self.progress.curves.append({name: round(value, 4) for name, value in row.items()})
-        if not self.peers.leads:
+        if not self.processes.is_main:
             return
         tqdm.write(describe(row))
 
@@ -210,25 +238,26 @@ class Trainer:
 
     def _count_time(self) -> None:
         before, self._clock = self._clock, time.monotonic()
-        seconds = self.peers.follow(lambda: self._clock - before)
+        seconds = self.processes.broadcast(lambda: self._clock - before)
         self.progress.seconds += seconds
-        self.progress.core_seconds += seconds * torch.get_num_threads() * self.peers.count
+        self.progress.core_seconds += seconds * torch.get_num_threads() * self.processes.world_size
 
     def _card(self) -> Card:
         return msgspec.structs.replace(
             self._blank_card,
             hours=round(self.progress.seconds / 3600, 3),
             core_hours=round(self.progress.core_seconds / 3600, 3),
-            # Epoch 0 alone spans nothing that could be drawn.
+            # Epoch 0 alone is a single point, and no curve.
             curves=self.progress.curves if self.progress.epoch else [],
         )
 
     def _save_state(self) -> None:
-        if self.peers.leads:
+        if self.processes.is_main:
             save_state(self.out / STATE, self.progress, self.network, self.optimizer)
 
 
 def describe(row: Scores) -> str:
+    """A row of the curves, on one line."""
     return "  ".join(f"{name} {value:.4g}" for name, value in row.items())
 
 
@@ -239,36 +268,14 @@ def learning_rate(schedule: Schedule, done: float) -> float:
     return schedule.learning_rate * max(0.0, 1 - done)
 
 
-def _adds_a_part(config: RunConfig, start: Checkpoint) -> bool:
-    return any(value and not start.config.model.get(key) for key, value in config.model.items())
-
-
 def _open_card(
-    config: RunConfig, corpora: Sequence[Path], start: Checkpoint | None, command: str
+    config: RunConfig, corpora: Sequence[Corpus], start: Checkpoint | None, command: str
 ) -> Card:
-    """It credits the corpora that are really read, which a user's own can replace."""
+    """A card that credits the corpora that are read, which may not be the config's."""
     credited = {source.name: source for source in config.data}
-    names = (corpus.resolve().name for corpus in corpora)
+    names = (corpus.name for corpus in corpora)
     card = Card(config.description, [credited.get(n, Source(n)) for n in names], command)
     return card.after(start.card(), start.folder.name) if start else card
-
-
-def _open_run(out: Path, config: RunConfig, start: Checkpoint | None) -> Progress:
-    started_from = str(start.folder.resolve()) if start else None
-    if not (out / STATE).exists():
-        if (out / checkpoints.CONFIG).exists():
-            raise InputError(
-                f"{out} holds a checkpoint that this run would overwrite. Choose another --out; "
-                "to go on from its weights, give it as --init."
-            )
-        return Progress(config, started_from)
-    progress = read_progress(out / STATE)
-    for part in ("task", "architecture", "model", "objective", "data"):
-        if getattr(progress.config, part) != getattr(config, part):
-            raise InputError(f"{out} holds a run with another `{part}`. Choose another --out.")
-    if started_from not in (None, progress.started_from):
-        raise InputError(f"{out} holds a run from other weights. Choose another --out.")
-    return progress
 
 
 def _usable_device(name: str) -> torch.device:

@@ -44,5 +44,6 @@ _INNOCENT = frozenset({"cocker", "spiced", "spices", "spicing"})
 
 
 def unfit_words(text: str) -> list[str]:
+    """The listed words and phrases that the text has, each once and in lower case."""
     found = (match.strip().lower() for match in _UNFIT.findall(text))
     return [word for word in dict.fromkeys(found) if word not in _INNOCENT]

@@ -6,38 +6,42 @@ from statistics import fmean
 
 from tqdm import tqdm
 
-from textseg_core.cards import Scores
-from textseg_core.checkpoints import Checkpoint
+from textseg_core.corpus_io.splits import CorpusFiles
 from textseg_core.errors import InputError
+from textseg_core.models.cards import Scores
+from textseg_core.models.checkpoints import Checkpoint
 from textseg_core.text.words import words
 from textseg_core.writing import metrics
-from textseg_core.writing.brief import MAX_TITLE
-from textseg_core.writing.corpus import StoryRecord, read_stories
-from textseg_core.writing.result_files import Result, read_results
+from textseg_core.writing.corpus.records import StoryRecord, read_stories
+from textseg_core.writing.corpus.story_files import SavedStory, read_results
+from textseg_core.writing.options import MAX_TITLE
 from textseg_core.writing.writer import Writer
 
 
 def evaluate(
-    checkpoint: Checkpoint, path: Path, split: str, limit: int | None
+    checkpoint: Checkpoint, corpus: CorpusFiles, split: str, limit: int | None
 ) -> dict[str, Scores]:
-    records = [r for r in read_stories([path], split) if any(map(str.isalnum, _cut(r.title)))]
+    """Write a story for each of the first `limit` titles, and score each pass."""
+    records = [r for r in read_stories([corpus], split) if any(map(str.isalnum, _cut(r.title)))]
     records = records[:limit]
     if not records:
-        raise InputError(f"{path} has no story with a title.")
+        raise InputError(f"{corpus} has no story with a title.")
     writer = Writer(checkpoint)
     results = []
     for seed, record in enumerate(tqdm(records, disable=None)):
         story = writer.write(_cut(record.title), seed=seed)
         drafts = [list(draft.sentences) for draft in story.drafts]
-        results.append(Result(drafts, story.title, list(story.storyline)))
+        results.append(SavedStory(drafts, story.title, list(story.storyline)))
     return score(writer.name, results, records)
 
 
-def evaluate_file(file: Path, path: Path, split: str, limit: int | None) -> dict[str, Scores]:
-    """The results pair with the references in order, which titles confirm where both have them."""
-    results, records = read_results(file), _references(path, split)
+def evaluate_file(
+    file: Path, corpus: CorpusFiles, split: str, limit: int | None
+) -> dict[str, Scores]:
+    """Score saved stories. They pair with the references in order, and any titles must agree."""
+    results, records = read_results(file), _references(corpus, split)
     if not records:
-        raise InputError(f"{path} has no story.")
+        raise InputError(f"{corpus} has no story.")
     for result, record in zip(results, records[:limit], strict=False):
         if result.title and record.title and words(_cut(result.title)) != words(_cut(record.title)):
             raise InputError(
@@ -50,27 +54,31 @@ def evaluate_file(file: Path, path: Path, split: str, limit: int | None) -> dict
     if len(results) not in (wanted, len(records)) and not (confirmed and wanted < len(results)):
         raise InputError(
             f"{file} has {len(results):,} stories, not counting blank lines, for {wanted:,} "
-            f"references in {path}. Give one for each, or --limit N for a file of the first N."
+            f"references in {corpus}. Give one for each, or --limit N for a file of the first N."
         )
     if len(results) > len(records):
-        raise InputError(f"{file} has {len(results):,} stories, and {path} only {len(records):,}.")
+        raise InputError(
+            f"{file} has {len(results):,} stories, and {corpus} only {len(records):,}."
+        )
     return score(file.name.partition(".")[0], results[:limit], records[:limit])
 
 
 def _cut(title: str) -> str:
-    """As much as a writer takes, so that one long title cannot end a run of hours."""
+    """Shorten a title to what a writer takes, so that a long one cannot end a run of hours."""
     return title[:MAX_TITLE]
 
 
-def _references(path: Path, split: str) -> list[StoryRecord]:
+def _references(corpus: CorpusFiles, split: str) -> list[StoryRecord]:
+    path = corpus.path
     if path.is_file() and ".txt" in map(str.lower, path.suffixes):
         return [StoryRecord("", line.drafts[-1]) for line in read_results(path)]
-    return read_stories([path], split)
+    return read_stories([corpus], split)
 
 
 def score(
-    name: str, results: Sequence[Result], records: Sequence[StoryRecord]
+    name: str, results: Sequence[SavedStory], records: Sequence[StoryRecord]
 ) -> dict[str, Scores]:
+    """A row for each pass, one for the references, and one for references to other titles."""
     titles, references = [r.title for r in records], [r.sentences for r in records]
     storylines = [result.storyline or [] for result in results]
     table, drafts = {}, len(results[0].drafts)

@@ -16,11 +16,10 @@ from nltk.tokenize import TreebankWordTokenizer
 from nltk.translate.bleu_score import SmoothingFunction, corpus_bleu, sentence_bleu
 from nltk.translate.meteor_score import single_meteor_score
 
-from textseg_core.bootstrap import half_interval
-from textseg_core.text.stopwords import STOPWORDS
-from textseg_core.text.words import words
+from textseg_core.scores import half_interval
+from textseg_core.text.words import STOPWORDS, words
 from textseg_core.writing.storylines import mentions
-from textseg_core.writing.subsequence import Reference
+from textseg_core.writing.tokens import lcs_f1
 
 Stories = Sequence[Sequence[str]]
 
@@ -64,7 +63,7 @@ def mean_sentence_bleu(stories: Stories, references: Stories, *, smoothed: bool 
 
 
 def rouge_l(stories: Stories, references: Stories) -> float:
-    """The mean F1 over words, unstemmed."""
+    """Mean ROUGE-L F1, on unstemmed words."""
     return fmean(_rouge_l_by_story(stories, references))
 
 
@@ -76,7 +75,7 @@ def rouge_l_gain(before: Stories, after: Stories, references: Stories) -> tuple[
 
 def _rouge_l_by_story(stories: Stories, references: Stories) -> list[float]:
     pairs = zip(map(_rouge_words, stories), map(_rouge_words, references), strict=True)
-    return [100 * Reference(reference).f1(story) for story, reference in pairs]
+    return [100 * lcs_f1(story, reference) for story, reference in pairs]
 
 
 def _rouge_words(story: Sequence[str]) -> list[str]:
@@ -124,6 +123,7 @@ def inter_story_repetition(stories: Stories) -> float:
 
 
 def storyline_use(stories: Stories, storylines: Sequence[Sequence[str]]) -> float:
+    """The share of the keywords that their stories use."""
     return _percentage(
         mentions(" ".join(story), keyword)
         for story, storyline in zip(stories, storylines, strict=True)

@@ -2,23 +2,30 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
+
+from textseg_core.schema import PYTHON_ONLY, to_plain
 
 _WORD = re.compile(r"\s*(?:[\w'’-]+|\S)")
 
 
 @dataclass(frozen=True)
 class Edit:
-    """A pass's attempt on one weak sentence. The scores are the whole story's; higher is better."""
+    """An editing pass's attempt on one weak sentence.
+
+    It sampled `rewrites` sentences to mend the `fault` in those from `sentence` to `through`,
+    counted from 0. The scores are the whole story's, before and with the best rewrite, and higher
+    is better. `kept` says whether that rewrite went into the draft.
+    """
 
     sentence: int
-    through: int  # the last of the sentences that were rewritten with it
+    through: int
     fault: str
-    rewrites: int  # the sentences that were sampled
+    rewrites: int
     score_before: float
-    score_after: float  # with the best rewrite, kept or not
+    score_after: float
     kept: bool
 
     def __str__(self) -> str:
@@ -33,81 +40,105 @@ class Edit:
 
 @dataclass(frozen=True)
 class Draft:
+    """The story's `sentences` after one pass.
+
+    `changed` has the indices of those that differ from the draft before. A writer with a critic
+    also lists the `edits` that it tried.
+    """
+
     sentences: tuple[str, ...]
-    changed: tuple[int, ...] = ()  # the sentences that differ from the draft before
-    edits: tuple[Edit, ...] = ()  # from writers that have a critic
+    changed: tuple[int, ...] = ()
+    edits: tuple[Edit, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: list(values) for name, values in asdict(self).items()}
+        """The draft as lists and dicts, ready for JSON."""
+        return to_plain(self)
 
 
 @dataclass(frozen=True)
 class Glance:
-    """Where a recurrent writer looked for one word. The last three are for an editing pass."""
+    """A recurrent writer's attention while it wrote one `word`.
+
+    `on_source` has a weight for each source word. In an editing pass, `draft_word` is the word of
+    the previous draft with the most weight, `on_draft` is that weight, and `kept` is the share of
+    the draft's context that the revision gate let through.
+    """
 
     word: str
     on_source: tuple[float, ...]
-    draft_word: str | None = None  # the one attended to most
-    on_draft: float | None = None  # that word's share
-    kept: float | None = None  # the share of the draft's context that the revision gate let by
+    draft_word: str | None = None
+    on_draft: float | None = None
+    kept: float | None = None
 
 
 @dataclass(frozen=True)
 class Attention:
-    source: tuple[str, ...]  # the storyline's words, where the network reads them, and the title's
+    """A recurrent writer's attention over one draft, with a `Glance` for each written word.
+
+    `source` has the storyline's words, if the network attends to them, and then the title's.
+    """
+
+    source: tuple[str, ...]
     glances: tuple[Glance, ...]
 
 
 @dataclass(frozen=True)
 class Story:
+    """What a `model` wrote for a `title` and `seed`.
+
+    `storyline` has a keyword for each sentence. `drafts` has the first draft and one more for each
+    editing pass, and `final` is the last one's text. `warnings` names the words that the model
+    does not know, and those of the storyline or title that the story lacks.
+    """
+
     model: str
     title: str
     seed: int
     storyline: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     drafts: tuple[Draft, ...] = ()
+    final: str = field(init=False, repr=False)
     # For each draft of a recurrent writer. It is many times the story's size, so it is not saved.
-    attention: tuple[Attention, ...] = field(default=(), repr=False)
+    attention: tuple[Attention, ...] = field(default=(), repr=False, metadata=PYTHON_ONLY)
 
-    @property
-    def final(self) -> str:
-        return " ".join(self.drafts[-1].sentences) if self.drafts else ""
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "final", " ".join(self.drafts[-1].sentences if self.drafts else ())
+        )
 
     def with_draft(
         self, number: int, sentences: Sequence[str], edits: Sequence[Edit] = ()
     ) -> "Story":
-        """The story with these sentences as its latest draft, which has this index."""
+        """A copy whose last draft has these sentences and the index `number`."""
         earlier = self.drafts[:number]
         pairs = zip(earlier[-1].sentences if earlier else (), sentences, strict=False)
         changed = tuple(place for place, (old, new) in enumerate(pairs) if old != new)
         return replace(self, drafts=(*earlier, Draft(tuple(sentences), changed, tuple(edits))))
 
     def with_warning(self, message: str, words: Sequence[str]) -> "Story":
-        """The story with a warning about these words, if there are any. They replace its `{}`."""
+        """A copy with `message` as a warning, `words` replacing its `{}`. No words, no warning."""
         warning = message.format(", ".join(f"“{word}”" for word in words))
         return replace(self, warnings=(*self.warnings, warning)) if words else self
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "model": self.model,
-            "title": self.title,
-            "seed": self.seed,
-            "storyline": [*self.storyline],
-            "warnings": [*self.warnings],
-            "drafts": [draft.to_dict() for draft in self.drafts],
-            "final": self.final,
-        }
+        """The story as lists and dicts, ready for JSON, without its `attention`."""
+        return to_plain(self)
 
 
 @dataclass(frozen=True)
 class Event:
-    """A step in the writing, with the story so far. Its last draft may be unfinished."""
+    """A step in the writing, with the `story` so far, whose last draft may be unfinished.
+
+    `kind` says what is new: more of the "storyline", a "sentence", a finished "draft", or "done".
+    """
 
     kind: Literal["storyline", "sentence", "draft", "done"]
     story: Story
 
 
 class Change(NamedTuple):
+    """A run of words that an edit kept, removed or added."""
+
     kind: Literal["kept", "removed", "added"]
     text: str
 

@@ -1,11 +1,11 @@
-"""A story's storyline: one RAKE keyword for each sentence, in order, none repeated."""
+"""A story's storyline: one RAKE keyword (Rose et al. 2010) for each sentence, none repeated."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from itertools import groupby
 
-from textseg_core.text.rake import candidate_phrases, word_scores
-from textseg_core.text.stopwords import STOPWORDS
-from textseg_core.text.words import words
+from textseg_core.text.words import STOPWORDS, words
 
 # These fit any plot, so they tell the writer nothing.
 _FILLERS = """
@@ -17,22 +17,27 @@ NOT_KEYWORDS = STOPWORDS | frozenset(_FILLERS.split())
 _ENDING = re.compile(r"(?<=\w{3})(?:e[sd]?|s|ing|ers?)$")
 
 
+Phrase = tuple[str, ...]
+
+
 def stem(word: str) -> str:
     """The same for "kite" and "Kites", or for "baked" and "baking"."""
     return _ENDING.sub("", word.lower())
 
 
 def is_new_keyword(word: str, used: Iterable[str]) -> bool:
+    """Whether it is a content word that none of those `used` repeats, with any ending."""
     is_content = word[0].isalpha() and word.lower() not in NOT_KEYWORDS
     return is_content and stem(word) not in map(stem, used)
 
 
 def mentions(text: str, keyword: str) -> bool:
+    """Whether the text has the keyword, in any letter case."""
     return set(words(keyword)) <= set(words(text))
 
 
 def extract_storyline(sentences: Sequence[Sequence[str]]) -> list[str] | None:
-    """None if some sentence has no word that an earlier one has not used."""
+    """A keyword from each tokenised sentence, or None if one has only words that are taken."""
     phrases = [candidate_phrases(sentence, NOT_KEYWORDS) for sentence in sentences]
     scores = word_scores([phrase for sentence in phrases for phrase in sentence])
     storyline: list[str] = []
@@ -44,3 +49,20 @@ def extract_storyline(sentences: Sequence[Sequence[str]]) -> list[str] | None:
             return None
         storyline.append(max(options, key=lambda w: (w in scores, w.islower(), scores.get(w, 0))))
     return storyline
+
+
+def candidate_phrases(tokens: Iterable[str], stopwords: Container[str] = STOPWORDS) -> list[Phrase]:
+    """The runs of content words between stop words, numbers and punctuation."""
+    runs = groupby(tokens, key=lambda token: token[0].isalpha() and token.lower() not in stopwords)
+    return [tuple(run) for is_content, run in runs if is_content]
+
+
+def word_scores(phrases: Sequence[Phrase]) -> dict[str, float]:
+    """Each word's degree over its frequency: the mean length of the phrases that hold it."""
+    degree: Counter[str] = Counter()
+    frequency: Counter[str] = Counter()
+    for phrase in phrases:
+        for word in phrase:
+            degree[word] += len(phrase)
+            frequency[word] += 1
+    return {word: degree[word] / frequency[word] for word in frequency}

@@ -7,29 +7,23 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-from textseg_core import hub
-from textseg_core.checkpoints import Checkpoint
+from textseg_core.models import hub
+from textseg_core.models.checkpoints import Checkpoint
 from textseg_core.nn.int8 import Int8Linear
-from textseg_core.nn.llama import Llama, Shape
-from textseg_core.nn.trees import ROOT, ancestry
-from textseg_core.writing.adapted.network import (
-    AdaptedSettings,
-    Adapter,
-    Rater,
-    read_tokenizer,
-)
+from textseg_core.writing.adapted.llama import ROOT, Llama, LlamaConfig, ancestry
+from textseg_core.writing.adapted.network import AdaptedSettings, Adapter, Rater, read_tokenizer
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Token:
     """A token that has been read, and through its parents the text up to it.
 
-    Tokens are the whole cache. A continuation that nothing refers to any more is freed.
+    Each holds its own part of the key-value cache, which is freed when nothing refers to it.
     """
 
     parent: "Token | None"
     id: int
-    memory: Tensor  # [layers, 2, key heads, head size]: its keys and values
+    key_values: Tensor  # [layers, 2, key heads, head size]: its keys and values
     state: Tensor  # [H]
 
     def path(self, since: "Token | None" = None) -> list["Token"]:
@@ -43,26 +37,27 @@ class Token:
 
 
 class Decoder:
-    """It holds nothing of any story, so threads can share it."""
+    """The base with its adapter merged in. It keeps no story's state, so threads can share it."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.settings = checkpoint.settings(AdaptedSettings)
         folder = hub.fetch(self.settings.base)
         with hub.reading_base(folder, "Llama"):
             self.tokenizer = read_tokenizer(folder)
-            self.adapter = Adapter(self.settings, Shape.read(folder)).requires_grad_(False)
+            self.adapter = Adapter(self.settings, LlamaConfig.read(folder)).requires_grad_(False)
             checkpoint.load_weights(self.adapter)
             self.llama = Llama(folder, lambda *matrix: Int8Linear(self.adapter.merge(*matrix)))
-        self.rater = self.adapter.rater or Rater(self.llama.shape)
-        (self.start,) = self.read_ids([(None, [self.llama.shape.bos_token_id])])
+        self.rater = self.adapter.rater or Rater(self.llama.config)
+        (self.start,) = self.read_ids([(None, [self.llama.config.bos_token_id])])
         every_id = [[index] for index in range(len(self.llama.embeddings))]
         self.pieces: list[str] = self.tokenizer.decode_batch(every_id)
 
     def encode(self, *texts: str) -> list[int]:
-        """Each text on its own, as in training."""
+        """The texts' token ids. Each text is tokenised on its own, as in training."""
         return [i for t in texts for i in self.tokenizer.encode(t, add_special_tokens=False).ids]
 
     def read(self, after: Token, *texts: str) -> Token:
+        """Continue from a token with these texts, and return the last new token."""
         return self.read_ids([(after, self.encode(*texts))])[0]
 
     @torch.inference_mode()
@@ -75,31 +70,32 @@ class Decoder:
             parents += [index[end], *range(len(parents), len(parents) + len(ids) - 1)]
         visible = ancestry(parents)[len(past) :]  # [T, S]
 
-        shape = self.llama.shape
-        each = (shape.num_hidden_layers, 2, shape.num_key_value_heads, shape.head_size)
-        memory = torch.empty(len(parents), *each)
+        config = self.llama.config
+        each = (config.num_hidden_layers, 2, config.num_key_value_heads, config.head_size)
+        key_values = torch.empty(len(parents), *each)
         if past:
-            torch.stack([token.memory for token in past], out=memory[: len(past)])
+            torch.stack([token.key_values for token in past], out=key_values[: len(past)])
 
-        def remember(depth: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-            stored = memory[:, depth].permute(1, 2, 0, 3)  # [2, G, S, D]
+        def update_cache(depth: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
+            stored = key_values[:, depth].permute(1, 2, 0, 3)  # [2, G, S, D]
             stored[0, :, len(past) :], stored[1, :, len(past) :] = keys, values
             return stored[0], stored[1]
 
         new = torch.tensor([i for _, ids in branches for i in ids])
-        states = self.llama(new, visible.sum(1) - 1, visible, remember)
-        rows = zip(memory[len(past) :].clone(), states, strict=True)
+        states = self.llama(new, visible.sum(1) - 1, visible, update_cache)
+        rows = zip(key_values[len(past) :].clone(), states, strict=True)
         return [_chain(end, ids, rows) for end, ids in branches]
 
     @torch.inference_mode()
     def next_log_probabilities(self, tokens: Sequence[Token]) -> Tensor:  # [N, V]
+        """The distribution of the token after each of these."""
         return self.llama.logits(torch.stack([token.state for token in tokens])).log_softmax(-1)
 
     def log_probabilities(self, runs: Sequence[Sequence[Token]]) -> list[list[float]]:
-        """Each token's, given the text before it."""
+        """The log-probability of each token of each run, given the text before it."""
         tokens = [token for run in runs for token in run]
         values: list[float] = []
-        for first in range(0, len(tokens), 64):  # a vocabulary for each token is much memory
+        for first in range(0, len(tokens), 64):  # bounds the memory for the logits
             some = tokens[first : first + 64]
             table = self.next_log_probabilities([token.parent or token for token in some])
             values += table[range(len(some)), [token.id for token in some]].tolist()

@@ -6,28 +6,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from textseg_core.writing.adapted import prompts
 from textseg_core.writing.adapted.decoder import Token
 from textseg_core.writing.adapted.drafting import Drafter
-from textseg_core.writing.adapted.rules import KeywordRule
-from textseg_core.writing.adapted.sampling import Candidate
+from textseg_core.writing.adapted.sampling import Candidate, KeywordRule
 from textseg_core.writing.storylines import is_new_keyword
 
-# The likeliest keyword fits any title. So this share of its likelihood under a title that says
-# nothing counts against it (Li et al. 2016).
+# The likeliest keyword would fit any title. So this share of its log-likelihood under an empty
+# title is subtracted, which is maximum mutual information (Li et al. 2016).
 SPECIFICITY = 0.65
 _NO_TITLE = "A Story"
 _WORD = re.compile(r"(?<![\w'-])[^\W\d_]+(?![\w'-])")
 
 
 class Planner:
+    """Chooses one story's keywords."""
+
     def __init__(self, drafter: Drafter) -> None:
         self.drafter, self.decoder = drafter, drafter.decoder
 
     def rehearse(
         self, title: str, given: Mapping[int, str], keywords: Mapping[int, str]
     ) -> Iterator[tuple[str, str]]:
-        """Each keyword, with the sentence that it was taken from. The user's own of both stand.
+        """Write each sentence freely, and yield a keyword from it. The user's own are kept.
 
-        Words planned blind seldom add up to a plot, and a small model then bends its sentences to
-        fit them in.
+        Keywords chosen before any sentence seldom add up to a plot, and a small model then bends
+        its sentences to fit them in.
         """
         decoder = self.decoder
         at, unread = decoder.start, [prompts.reviewing(title)]
@@ -49,6 +50,7 @@ class Planner:
             yield keyword, sentence
 
     def keyword(self, at: Token, used: Sequence[str]) -> str:
+        """Sample a keyword to follow the token `at`, different from those `used`."""
         candidate = Candidate(at, KeywordRule(used, self.drafter.classroom))
         self.drafter.sampler.complete([candidate])
         return candidate.text.strip()
@@ -64,6 +66,6 @@ class Planner:
 
 
 def _options(sentence: str, used: Sequence[str]) -> list[str]:
-    """Names only if there is nothing else."""
+    """The sentence's possible keywords. Names count only if it has no other."""
     new = [word for word in dict.fromkeys(_WORD.findall(sentence)) if is_new_keyword(word, used)]
     return [word for word in new if word.islower()] or new

@@ -19,10 +19,12 @@ AFTER_KEYWORD = ":"
 
 
 def writing(title: str, names: Sequence[str]) -> str:
+    """The heading of a story that is written from keywords."""
     return f"Title:{_title(title)}{END}" + (f"Names: {', '.join(names)}{END}" if names else "")
 
 
 def reviewing(title: str) -> str:
+    """The heading of a story that is rehearsed, reviewed or revised."""
     return f"Story:{_title(title)}{END}"
 
 
@@ -39,6 +41,7 @@ def line(text: str) -> str:
 
 
 def fix(place: int, fault: str, word: str) -> str:
+    """The request to mend a fault in the sentence at `place`, which has this keyword."""
     return f"Fix {number(place)} ({fault}){keyword(word)}"
 
 

@@ -1,59 +1,100 @@
 """Decodes one pass of the Writing-Editing Network: the best of several candidates a sentence."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, cycle, islice
+from statistics import fmean
 
 import torch
 from torch import Tensor
 
-from textseg_core.nn.padding import pad_ids
-from textseg_core.text.stopwords import STOPWORDS
-from textseg_core.text.vocabulary import PAD, START
-from textseg_core.writing.recurrent.candidates import Candidate, Proposer, Rules
-from textseg_core.writing.recurrent.consensus import Consensus
-from textseg_core.writing.recurrent.lexicon import Lexicon
-from textseg_core.writing.recurrent.network import Plan, StoryNetwork, shift_right
+from textseg_core.text.vocabulary import PAD, SPECIALS, START
+from textseg_core.text.words import STOPWORDS
+from textseg_core.writing.recurrent.network import Plan, StoryNetwork, pad_ids, shift_right
+from textseg_core.writing.recurrent.output import Lexicon
+from textseg_core.writing.recurrent.search import Candidate, Rules, SearchStrategy, roll_out
+from textseg_core.writing.results import Attention, Glance
+from textseg_core.writing.tokens import lcs_f1
+
+_STORIES = 32
+_TEMPERATURE = 0.9
+# Pronouns are not compared, or the consensus would change a story's "I" to the others' "she".
+_PERSONAL = re.compile("i|me|my|we|us|our|he|him|his|she|her|they|them|their")
+
 
 _MIN_WORDS = 3
 _AGREEMENT_WEIGHT = 40  # against a mean log-likelihood
 _MAY_RECUR = STOPWORDS | {","}  # within one sentence
 
 
+class Consensus:
+    """How much a story shares with the model's other stories for its title.
+
+    Choosing by it is minimum Bayes risk decoding (Kumar and Byrne 2004), with ROUGE-L as the gain.
+    Likelihood alone favours short, empty sentences. The other stories are sampled from
+    `storylines` in turn, and do not depend on the user's seed.
+    """
+
+    @torch.inference_mode()
+    def __init__(
+        self, network: StoryNetwork, lexicon: Lexicon, title: list[int], storylines: list[list[int]]
+    ) -> None:
+        self._lexicon = lexicon
+        each = [*islice(cycle(storylines), _STORIES)]
+        plans = network.encode_plan(torch.tensor([title] * _STORIES), torch.tensor(each))
+        generator = torch.Generator().manual_seed(0)
+        choose = partial(network.words.sample_next, temperature=_TEMPERATURE, generator=generator)
+        stories = roll_out(network, plans, choose, len(network.places) * network.sentence_words)
+        self._others = [self._words(story) for story in stories.tolist()]
+
+    def agreement(self, story: Iterable[int]) -> float:
+        """The story's mean ROUGE-L against the sampled ones."""
+        words = self._words(story)
+        return fmean(lcs_f1(words, other) for other in self._others)
+
+    def _words(self, story: Iterable[int]) -> list[str]:
+        tokens = self._lexicon.decode(word for word in story if word >= len(SPECIALS))
+        return [w for w in map(str.lower, tokens) if w.isalnum() and not _PERSONAL.fullmatch(w)]
+
+
 class Pass:
-    """It edits `previous` if that is not empty. `locked` sentences are taken as they are."""
+    """Decodes one draft, editing `previous` if there is one. `locked` sentences are kept."""
 
     @torch.inference_mode()
     def __init__(
         self,
         network: StoryNetwork,
         lexicon: Lexicon,
-        proposer: Proposer,
+        search: SearchStrategy,
         plan: Plan,
         number: int,
         previous: Sequence[list[int]],
         locked: Mapping[int, list[int]],
         consensus: Consensus | None,
     ) -> None:
-        self.network, self.lexicon, self.proposer = network, lexicon, proposer
+        self.network, self.lexicon, self.search = network, lexicon, search
         self.plan, self.number, self.previous, self.locked = plan, number, previous, locked
         self.consensus = consensus
         self.draft = network.encode_draft(torch.tensor([[*chain(*previous)]])) if previous else None
         self.sentences: list[list[int]] = []
         self._ends = set(network.sentence_ends.tolist())
         self._taken = {gram for sentence in locked.values() for gram in _trigrams(sentence)}
-        # By pass, before reading `_last`. The first pass's decoder judges what this one proposes.
+        # The state before `_last` of this pass's decoder, and of the first's, which scores it.
         self.states = {each: network.begin(plan, each) for each in {0, number}}
         self._last = START
 
     @torch.inference_mode()
     def follow(self, storyline: Sequence[int]) -> None:
-        """Take up the dynamic schema's keywords so far."""
+        """Use the keywords that the dynamic schema has chosen so far."""
         ids = self.plan.storyline.clone()
         ids[0, : len(storyline)] = torch.tensor(storyline)
         self.plan = Plan(self.plan.source, ids, self.network.cues(ids))
 
     @torch.inference_mode()
     def next_sentence(self) -> list[int]:
+        """Choose the next sentence, or take the locked one, and read it."""
         sentence = self.locked.get(len(self.sentences)) or self._choose()
         read = torch.tensor([[self._last, *sentence[:-1]]])
         for number, state in self.states.items():
@@ -67,7 +108,7 @@ class Pass:
         return self.plan.cues[:, len(self.sentences), None]
 
     def _choose(self) -> list[int]:
-        """The editor's own first choice is nearly always to copy, so it only proposes.
+        """Pick the next sentence. The editor only proposes, as it would nearly always copy.
 
         A rewrite wins by making the story likelier, the next sentence included, and nearer to the
         consensus.
@@ -97,10 +138,10 @@ class Pass:
             return state, network.words.next_probabilities(prediction, len(self.lexicon))
 
         rules = Rules(self._allows, lambda ids: ids[-1] in self._ends, network.sentence_words)
-        return self.proposer.propose(step, self._last, self.states[self.number], rules)
+        return self.search.propose(step, self._last, self.states[self.number], rules)
 
     def _allows(self, ids: list[int], word: int) -> bool:
-        """No trigram comes twice in a draft, so no sentence does, and nothing loops."""
+        """Forbid a trigram that the draft already has, which stops repeats and loops."""
         gram = (*ids[-2:], word)
         if gram in self._taken or (word in self._ends and len(ids) < _MIN_WORDS):
             return False
@@ -128,3 +169,26 @@ class Pass:
 
 def _trigrams(ids: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return zip(ids, ids[1:], ids[2:], strict=False)
+
+
+@torch.inference_mode()
+def attention_of(finished: Pass) -> Attention:
+    """What the network attended to for each word of a finished pass.
+
+    Attention is not fed back into the decoder, so reading the draft again gives the same weights.
+    """
+    writer, decode = finished.network.writer, finished.lexicon.decode
+    source, draft, ids = finished.plan.source, finished.draft, [*chain(*finished.sentences)]
+    states = finished.network.read_story(torch.tensor([ids]), finished.plan, finished.number)
+    source_context, on_source = writer.attention(states, source.states, source.ids != PAD)
+    glances = [*map(Glance, decode(ids), map(tuple, on_source[0].tolist()))]
+    if draft is not None:
+        draft_context, on_draft = writer.draft_attention(states, draft.states, draft.ids != PAD)
+        kept = writer.revision_gate.kept(source_context, draft_context)[0].mean(1)
+        weights, places = on_draft[0].max(1)
+        edits = zip(glances, decode(draft.ids[0, places].tolist()), weights, kept, strict=True)
+        glances = [
+            replace(glance, draft_word=word, on_draft=float(weight), kept=float(share))
+            for glance, word, weight, share in edits
+        ]
+    return Attention(tuple(decode(source.ids[0].tolist())), tuple(glances))

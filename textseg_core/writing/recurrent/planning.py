@@ -7,10 +7,9 @@ import torch
 from torch import Tensor
 
 from textseg_core.text.vocabulary import START
-from textseg_core.writing.recurrent.candidates import Candidate, Proposer, Rules, Step
-from textseg_core.writing.recurrent.lexicon import Lexicon
 from textseg_core.writing.recurrent.network import StoryNetwork
-from textseg_core.writing.recurrent.sampling import Sampler
+from textseg_core.writing.recurrent.output import Lexicon
+from textseg_core.writing.recurrent.search import Candidate, Rules, Sampler, SearchStrategy, Step
 from textseg_core.writing.storylines import is_new_keyword
 
 # The likeliest storyline is made of words that fit any title, so rarer words get some credit.
@@ -18,25 +17,25 @@ _RARITY = 0.6
 
 
 class Planner:
-    """`given` fixes some keywords, by their place."""
+    """Plans one story's storyline. `given` has the user's keywords, by position."""
 
     @torch.inference_mode()
     def __init__(
         self,
         network: StoryNetwork,
         lexicon: Lexicon,
-        proposer: Proposer,
+        search: SearchStrategy,
         title: list[int],
         given: Mapping[int, int],
     ) -> None:
-        self.network, self.lexicon, self.proposer = network, lexicon, proposer
+        self.network, self.lexicon, self.search = network, lexicon, search
         self.title, self.given = title, given
         self.memory = network.encode_title(torch.tensor([title]))
         self.state = network.planner.initial_state(self.memory)
 
     @torch.inference_mode()
     def storyline(self) -> list[int]:
-        """The static schema."""
+        """The whole storyline at once, which is the static schema."""
         return self._with_given(self._best(self._static_step, len(self.network.places), []))
 
     @torch.inference_mode()
@@ -80,10 +79,10 @@ class Planner:
 
     def _best(self, step: Step, length: int, chosen: Sequence[int]) -> list[int]:
         def rank(candidate: Candidate) -> tuple[bool, float]:
-            # A word's id is its rank by frequency. The title's words have credit enough in copying.
+            # A word's id is its rank by frequency. Title words are favoured by copying already.
             rarity = sum(math.log(word) for word in candidate.ids if word not in self.title)
             on_topic = bool({*chosen, *candidate.ids} & {*self.title})
             return on_topic, candidate.log_probability + _RARITY * rarity
 
         rules = self._rules(length, chosen)
-        return max(self.proposer.propose(step, START, self.state, rules), key=rank).ids
+        return max(self.search.propose(step, START, self.state, rules), key=rank).ids

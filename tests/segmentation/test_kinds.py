@@ -1,0 +1,124 @@
+"""Settings for each kind of text."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import toys
+from textseg_core import InputError, Segmenter
+from textseg_core.cli import main
+from textseg_core.segmentation import metrics
+from textseg_core.segmentation.kinds import merge_peaks
+from textseg_core.segmentation.task.tuning import THRESHOLDS, ScoredDocument, pk_by_threshold, tune
+from webapp import create_app
+
+TEXT = "The bee hive honey. " * 6 + "The train rail track. " * 6
+SENTENCES = st.lists(st.tuples(st.floats(0, 1), st.integers(1, 30), st.booleans()), min_size=2)
+
+
+def short_record(random):
+    """Its segments are much shorter than those that the model learnt from."""
+    sentences = [s for each in toys.topic_record(random)["sections"] for s in each["sentences"]]
+    return {"sections": [{"sentences": [sentence]} for sentence in sentences]}
+
+
+@pytest.fixture(scope="module")
+def tuned_folder(tmp_path_factory, segmenter_folder):
+    data = tmp_path_factory.mktemp("kinds")
+    toys.write_corpus(data / "topics", toys.topic_record, 20)
+    (toys.write_corpus(data / "chat", short_record, 0) / "train.jsonl").unlink()
+    config = toys.SEGMENTER + "[objective.kinds]\ndialogue = ['chat']\n"
+    config += "[[data]]\nname = 'topics'\n[[data]]\nname = 'chat'\n"
+    assert toys.train(config, data, data / "tuned", "--init", str(segmenter_folder)) == 0
+    return data / "tuned"
+
+
+def test_a_peak_takes_in_the_gaps_in_reach_and_no_gap_counts_twice():
+    probabilities, lengths = (
+        np.array([0.1, 0.5, 0.2, 0.4, 0.1, 0.3, 1]),
+        np.array([5, 5, 5, 5, 5, 9, 1]),
+    )
+    expected = [0.1, 1 - 0.9 * 0.5 * 0.8, 0.2, 1 - 0.6 * 0.9, 0.1, 0.3, 1]
+    assert merge_peaks(probabilities, lengths, 5) == pytest.approx(expected)
+
+
+@given(SENTENCES, st.integers(0, 100))
+def test_gathering_never_lowers_a_probability(sentences, reach):
+    probabilities, lengths, _ = map(np.array, zip(*sentences, strict=True))
+    merged = merge_peaks(probabilities, lengths, reach)
+    assert (probabilities - 1e-12 <= merged).all()
+    assert (merged <= 1).all()
+    assert merged[-1] == probabilities[-1]
+
+
+@given(st.lists(SENTENCES, min_size=1, max_size=3))
+def test_pk_by_threshold_is_pk(documents):
+    gold = [[sentence[2] for sentence in document] for document in documents]
+    probabilities = [np.array([sentence[0] for sentence in document]) for document in documents]
+    expected = [
+        metrics.score(gold, [each >= threshold for each in probabilities])["pk"]
+        for threshold in THRESHOLDS[::20]
+    ]
+    assert pk_by_threshold(gold, probabilities)[::20] == pytest.approx(expected)
+
+
+def test_tuning_finds_a_boundary_that_is_spread_thin_beside_a_false_spike():
+    probabilities, boundaries = np.zeros(40), [gap == 19 for gap in range(39)]
+    probabilities[[5, 18, 19, 20]] = 0.3, 0.19, 0.2, 0.19
+    tuning = tune([[ScoredDocument(boundaries, probabilities, np.full(40, 10))]])
+    cuts = merge_peaks(probabilities, np.full(40, 10), tuning.reach)[:-1] >= tuning.threshold
+    assert cuts.tolist() == boundaries
+
+
+def test_a_kind_has_its_own_default_everywhere(tuned_folder, tmp_path, capsys):
+    segmenter = Segmenter.load(tuned_folder)
+    result = segmenter.segment(TEXT, kind="dialogue")
+    assert result.threshold < segmenter.segment(TEXT).threshold
+    assert result.recut() == result == segmenter.segment_batch([TEXT], kind="dialogue")[0]
+    assert segmenter.segment(TEXT, 0.9, kind="dialogue").threshold == 0.9
+
+    (path := tmp_path / "chat.txt").write_text(TEXT)
+    capsys.readouterr()
+    main(["segment", str(path), f"--model={tuned_folder}", "--kind=dialogue", "--format=json"])
+    assert json.loads(capsys.readouterr().out) == result.to_dict()
+
+    settings = {"TESTING": True, "MODEL_FOLDERS": [tuned_folder], "WTF_CSRF_ENABLED": False}
+    client = create_app(settings).test_client()
+    body = {"text": TEXT, "model": "tuned", "kind": "dialogue"}
+    assert client.post("/api/segment", json=body).json["threshold"] == result.threshold
+    assert f">{result.threshold:.2f}</output>" in client.post("/segment", data=body).text
+    assert client.post("/api/segment", json=body | {"kind": "poem"}).status_code == 400
+
+
+def test_an_untuned_kind_is_a_warning_and_an_unknown_one_an_error(segmenter):
+    assert "no settings for a lecture" in segmenter.segment(TEXT, kind="lecture").warnings[-1]
+    with pytest.raises(InputError, match="one of article, lecture, meeting, dialogue"):
+        segmenter.segment(TEXT, kind="poem")
+
+
+def test_evaluate_refuses_a_kind_that_the_model_has_no_settings_for(tuned_folder, topics, capsys):
+    command = ["evaluate", str(tuned_folder), "--data", str(topics), "--kind"]
+    assert (main([*command, "dialogue"]), main([*command, "lecture"])) == (0, 1)
+    assert "Choose article, dialogue" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", ["meeting = ['misspelt']", "article = []"])
+def test_a_slip_in_the_kinds_is_an_error(topics, tmp_path, capsys, line):
+    assert toys.train(f"{toys.SEGMENTER}[objective.kinds]\n{line}", topics, tmp_path / "out") == 1
+    assert "kinds" in capsys.readouterr().err
+
+
+def test_fine_tuning_drops_the_settings_that_it_cannot_choose_again(
+    tuned_folder, topics, tmp_path, capsys
+):
+    assert toys.train(toys.SEGMENTER, topics, tmp_path / "out", "--init", str(tuned_folder)) == 0
+    assert "settings for dialogue are left out" in capsys.readouterr().out
+    result = Segmenter.load(tmp_path / "out").segment(TEXT, kind="dialogue")
+    assert "no settings for a dialogue" in result.warnings[-1]
+
+    stated = toys.SEGMENTER + "[model.kinds.lecture]\nthreshold = 0.125"
+    assert toys.train(stated, topics, tmp_path / "stated", "--init", str(tuned_folder)) == 0
+    assert Segmenter.load(tmp_path / "stated").segment(TEXT, kind="lecture").threshold == 0.125

@@ -1,0 +1,1 @@
+"""PDF: `extraction` gets the printed lines, and `reflow` makes paragraphs of them."""

@@ -1,0 +1,1 @@
+"""What is on disk: checkpoints, their cards, and the pretrained bases that they need."""

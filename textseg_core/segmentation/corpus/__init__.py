@@ -1,0 +1,1 @@
+"""Segmentation corpora: their labels, and the formats that they are published in."""

@@ -1,0 +1,79 @@
+"""Segmentation corpora, read by the protocol of Koshorek et al. 2018."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from textseg_core.corpus_io.splits import Corpus
+from textseg_core.segmentation.records import LEAD_LEVEL, TOP_LEVEL, Granularity, Record
+
+_LIST_LINE = "***LIST***."
+_PLACEHOLDER = re.compile(r"\*\*\*(?:LIST|formula|codice)\*\*\*")
+
+
+class Ends(IntEnum):
+    """The largest unit that a sentence closes."""
+
+    SENTENCE = 0
+    PARAGRAPH = 1
+    SUBSECTION = 2
+    SECTION = 3
+
+
+@dataclass(frozen=True)
+class LabelledDocument:
+    """A corpus record as a model sees it: sentences, each with the unit that it ends."""
+
+    sentences: list[str]
+    ends: list[Ends]
+    headings: list[str]  # of each sentence's segment; a training target, never an input
+    has_paragraphs: bool
+
+    @property
+    def boundaries(self) -> list[bool]:
+        """One for each gap between sentences."""
+        return [end == Ends.SECTION for end in self.ends[:-1]]
+
+    @property
+    def paragraph_ends(self) -> list[bool]:
+        """One for each sentence, and all False if the corpus marks no paragraphs."""
+        return [self.has_paragraphs and end >= Ends.PARAGRAPH for end in self.ends]
+
+
+def read_documents(
+    corpus: Corpus, split: str, granularity: Granularity = "coarse"
+) -> Iterator[LabelledDocument]:
+    """The split's documents that have at least two sentences."""
+    documents = (label(record, granularity) for record in corpus.read(split, Record))
+    return (document for document in documents if len(document.sentences) > 1)
+
+
+def label(record: Record, granularity: Granularity = "coarse") -> LabelledDocument:
+    """Drop the lead and placeholders. If coarse, fold subsections into their parents."""
+    sentences: list[str] = []
+    ends: list[Ends] = []
+    headings: list[str] = []
+
+    def close(unit: Ends) -> None:
+        if ends:
+            ends[-1] = max(ends[-1], unit)
+
+    heading = ""
+    for section in record.sections:
+        if section.level == LEAD_LEVEL:
+            continue
+        starts_segment = section.level == TOP_LEVEL or granularity == "fine"
+        if starts_segment:
+            heading = section.heading
+        close(Ends.SECTION if starts_segment else Ends.SUBSECTION)
+        for index, sentence in enumerate(section.sentences):
+            if index in section.paragraph_starts:
+                close(Ends.PARAGRAPH)
+            if sentence.strip() != _LIST_LINE:
+                sentences.append(_PLACEHOLDER.sub("", sentence))
+                ends.append(Ends.SENTENCE)
+                headings.append(heading)
+    close(Ends.SECTION)
+    has_paragraphs = any(section.paragraph_starts for section in record.sections)
+    return LabelledDocument(sentences, ends, headings, has_paragraphs)

@@ -1,0 +1,1 @@
+"""The segmenter's network and its inputs. Start with `model`."""

@@ -1,0 +1,88 @@
+"""Evidence for a boundary that needs no learning: repeated words, similarity and layout."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional as F
+
+CHAIN_DISTANCES = (1, 2, 4, 10, 30, 10_000)  # in sentences, between two uses of a word
+FEATURES = 3 * len(CHAIN_DISTANCES) + 6
+WINDOWS = (1, 2, 4, 8, 16)  # sentences on each side of a gap
+SIMILARITIES = 2 * len(WINDOWS)
+NEIGHBOURS = 8  # sentences on each side of a sentence
+
+
+def gap_features(
+    stems: NDArray[np.int32],  # [W]
+    weights: NDArray[np.float32],  # [W]
+    lengths: NDArray[np.int64],  # [N]
+    paragraph_ends: NDArray[np.bool_],  # [N]
+) -> NDArray[np.float32]:  # [N, FEATURES]
+    """For each sentence: lexical chains, paragraph breaks, its length and its position."""
+    count = len(lengths)
+    position = np.arange(count)
+    columns = [
+        *_lexical_chains(stems, weights**2, np.repeat(position, lengths)),
+        *_paragraphs(paragraph_ends),
+        np.log(lengths) - 2.8,
+        np.log1p(position) / 3,
+        np.log1p(position[::-1]) / 3,
+    ]
+    return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def window_similarities(vectors: Tensor, mask: Tensor) -> Tensor:
+    """Cosines across each gap, raw and standardised: [B, T, E], [B, T] -> [B, T, SIMILARITIES]."""
+    real = mask[..., None]
+    count = real.sum(1, keepdim=True)
+    totals = F.pad((vectors * real).cumsum(1), (0, 0, 1, 0))  # [B, T + 1, E]
+    gaps = torch.arange(1, mask.size(1) + 1, device=mask.device)
+    cosines = []
+    for window in WINDOWS:
+        before = totals[:, 1:] - totals[:, (gaps - window).clamp(min=0)]
+        after = totals[:, (gaps + window).clamp(max=mask.size(1))] - totals[:, 1:]
+        norms = before.norm(dim=-1) * after.norm(dim=-1)
+        cosines.append((before * after).sum(-1) / (norms + 1e-4))
+    raw = torch.stack(cosines, dim=-1) * real
+    centred = (raw - raw.sum(1, keepdim=True) / count) * real
+    spread = (centred.square().sum(1, keepdim=True) / count + 1e-3).sqrt()
+    return torch.cat([2 * raw, centred / spread], dim=-1)
+
+
+def neighbour_similarities(vectors: Tensor) -> Tensor:
+    """Cosines with each near sentence: [B, T, E], unit or zero -> [B, T, 2 * NEIGHBOURS]."""
+    padded, length = F.pad(vectors, (0, 0, NEIGHBOURS, NEIGHBOURS)), vectors.size(1)
+    shifts = (shift for shift in range(2 * NEIGHBOURS + 1) if shift != NEIGHBOURS)
+    return torch.stack([(vectors * padded[:, s : s + length]).sum(-1) for s in shifts], dim=-1)
+
+
+def _lexical_chains(
+    stems: NDArray[np.int32], weights: NDArray[np.float32], sentence_of: NDArray[np.int64]
+) -> list[NDArray[np.float64]]:
+    """Link each word to its next use, and sum the links ahead, back and across each gap."""
+    count = sentence_of[-1] + 1
+    order = np.argsort(stems, kind="stable")
+    earlier, later = sentence_of[order[:-1]], sentence_of[order[1:]]
+    linked = (stems[order[:-1]] == stems[order[1:]]) & (later > earlier)
+    earlier, later, strength = earlier[linked], later[linked], weights[order[1:]][linked]
+    mass = np.bincount(sentence_of, weights) + 1
+    columns = []
+    for distance in CHAIN_DISTANCES:
+        near = strength * (later - earlier <= distance)
+        ahead, back = np.bincount(earlier, near, count), np.bincount(later, near, count)
+        across = np.log1p(np.cumsum(ahead - back).clip(min=0))
+        columns += [4 * ahead / mass, 4 * back / mass, 2 * (across - across.mean())]
+    return columns
+
+
+def _paragraphs(ends: NDArray[np.bool_]) -> list[NDArray[np.float64]]:
+    # A break after every sentence tells as little as none.
+    gaps = ends[:-1] & ~ends[:-1].all()
+    paragraph_of = np.concatenate([[0], np.cumsum(gaps)])
+    size = np.bincount(paragraph_of)[paragraph_of]
+    return [
+        2.0 * np.append(gaps, False),
+        np.log(size) / 2 - 1,
+        np.full(len(ends), 1.0 * gaps.any()),
+    ]

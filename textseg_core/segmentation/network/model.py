@@ -1,0 +1,186 @@
+"""The hierarchical segmenter of Koshorek et al. 2018.
+
+B documents of up to T sentences; N sentences and W words in the whole batch.
+"""
+
+from typing import Annotated, Literal
+
+import msgspec
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from textseg_core.models.hub import Base
+from textseg_core.nn.encoders import BiRNN, Cell, Transformer
+from textseg_core.schema import Positive, Settings, Share
+from textseg_core.segmentation.kinds import Kind, Tuning
+from textseg_core.segmentation.network import cohesion
+from textseg_core.segmentation.network.heads import HEADS
+from textseg_core.segmentation.network.inputs import Batch
+from textseg_core.segmentation.network.sentence_encoders import (
+    BagEncoder,
+    ContextEncoder,
+    Pooling,
+    make_pooling,
+    regroup,
+)
+from textseg_core.segmentation.records import Granularity
+
+OPENING_WORDS = 3
+SIDE_BOUNDARIES = 2  # paragraph and subsection ends
+
+Layers = Cell | Literal["transformer"]
+
+
+class SegmenterSettings(Settings, frozen=True):
+    """The `[model]` table of a segmenter."""
+
+    vocabulary_size: Positive = 50_000
+    vector_size: Positive = 128
+    sentence_encoder: Literal["bag"] | Layers = "bag"
+    sentence_size: Positive = 128
+    sentence_layers: Positive = 2  # not the bag encoder
+    learnt_words: Positive = 6_000  # the bag encoder only
+    pooling: Pooling = "max"
+    cues: bool = True  # False gives the paper's model, which reads the pooled vector alone
+    document_encoder: Layers = "lstm"
+    document_size: Positive = 128
+    document_layers: Positive = 2
+    attention_heads: Positive = 4  # Transformers only
+    head: Literal["linear", "gap", "crf"] = "gap"
+    granularity: Granularity = "coarse"
+    heading_words: Positive = 200
+    dropout: Share = 0.15
+    window: Annotated[int, msgspec.Meta(ge=8)] = 400  # sentences read at once
+    base: Base | None = None  # a pretrained encoder, whose embeddings are read as well
+    base_size: int = 0  # set from the base
+    threshold: Share = 0.5  # set by validation
+    kinds: dict[Kind, Tuning] = msgspec.field(default_factory=dict)  # likewise
+
+    def __post_init__(self) -> None:
+        for level, layers, size in (
+            ("sentence", self.sentence_encoder, self.sentence_size),
+            ("document", self.document_encoder, self.document_size),
+        ):
+            if layers == "transformer" and 2 * size % self.attention_heads:
+                raise ValueError(
+                    f"attention_heads must divide the Transformer's width, {2 * size}, "
+                    f"which is twice {level}_size"
+                )
+
+
+class SentenceCues(nn.Module):
+    """Adds to a sentence's vector its opening words, its topic and its ties to its neighbours."""
+
+    def __init__(self, settings: SegmenterSettings, word_size: int) -> None:
+        super().__init__()
+        self.output_size = 3 * settings.document_size // 2
+        content_size = (1 + OPENING_WORDS) * word_size + settings.vector_size
+        self.content = nn.Linear(content_size, self.output_size)
+        self.ties = nn.Linear(cohesion.FEATURES + cohesion.SIMILARITIES, self.output_size)
+        self.norm = nn.LayerNorm(self.output_size)
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def forward(self, pooled: Tensor, words: Tensor, batch: Batch, vectors: Tensor) -> Tensor:
+        """Each sentence's vector [N, S], from its `pooled` vector and its `words` [W, S]."""
+        starts = batch.lengths.cumsum(0) - batch.lengths  # [N]
+        places = torch.arange(OPENING_WORDS, device=starts.device)
+        openings = starts[:, None] + places.minimum(batch.lengths[:, None] - 1)  # [N, 3]
+        sums = F.embedding_bag(
+            batch.ids, vectors, starts, mode="sum", per_sample_weights=batch.weights
+        )
+        topics = F.normalize(sums, dim=-1)  # [N, E]
+
+        padded, mask = regroup(topics, batch.sizes)
+        ties = torch.cat([batch.features, cohesion.window_similarities(padded, mask)[mask]], dim=-1)
+        scaled = topics * topics.size(1) ** 0.5
+        content = torch.cat([pooled, F.embedding(openings, words).flatten(1), scaled], dim=-1)
+        return F.gelu(self.norm(self.content(self.dropout(content)) + self.ties(ties)))
+
+
+class BaseCues(nn.Module):
+    """A correction to a sentence's vector from its embedding, and from those around it.
+
+    It starts at zero, so a trained model that gains a base begins as good as it was.
+    """
+
+    def __init__(self, settings: SegmenterSettings, output_size: int) -> None:
+        super().__init__()
+        self.content = nn.Linear(settings.base_size, output_size)
+        self.ties = nn.Linear(cohesion.SIMILARITIES + 2 * cohesion.NEIGHBOURS, output_size)
+        self.output = nn.Linear(output_size, output_size, bias=False)
+        self.dropout = nn.Dropout(settings.dropout)
+        nn.init.zeros_(self.output.weight)
+
+    def forward(self, embeddings: Tensor, sizes: Tensor) -> Tensor:  # [N, D], [B] -> [N, S]
+        """What to add to each sentence's vector."""
+        padded, mask = regroup(embeddings, sizes)
+        ties = (
+            cohesion.window_similarities(padded, mask),
+            4 * cohesion.neighbour_similarities(padded),
+        )
+        content = self.content(self.dropout(embeddings * embeddings.size(1) ** 0.5))
+        return self.output(F.gelu(content + self.ties(torch.cat(ties, dim=-1)[mask])))
+
+
+class HierarchicalSegmenter(nn.Module):
+    """Reads words into sentence vectors, reads those in order, and scores each gap."""
+
+    vectors: Tensor  # [V, E], frozen word2vec
+
+    def __init__(self, settings: SegmenterSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.register_buffer("vectors", torch.zeros(vocabulary_size, settings.vector_size))
+        sizes = settings.vector_size, settings.sentence_size
+        self.sentence_encoder = (
+            BagEncoder(*sizes, settings.learnt_words)
+            if settings.sentence_encoder == "bag"
+            else ContextEncoder(
+                _stack(settings.sentence_encoder, *sizes, settings.sentence_layers, settings)
+            )
+        )
+        self.pooling = make_pooling(settings.pooling, self.sentence_encoder.output_size)
+        self.cues = (
+            SentenceCues(settings, self.sentence_encoder.output_size) if settings.cues else None
+        )
+        sentence_size = (self.cues or self.sentence_encoder).output_size
+        self.base_cues = BaseCues(settings, sentence_size) if settings.base else None
+        self.document_encoder = _stack(
+            settings.document_encoder,
+            sentence_size,
+            settings.document_size,
+            settings.document_layers,
+            settings,
+        )
+        size = self.document_encoder.output_size
+        self.head = HEADS[settings.head](size)
+        self.side_head = nn.Linear(size, SIDE_BOUNDARIES + settings.heading_words)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Each sentence's boundary logit [N]. That of a document's last means nothing."""
+        states, mask = self.encode(batch)
+        return self.head(states, gap_mask(mask))[mask]
+
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:  # states [B, T, H], mask [B, T]
+        """Each sentence's state in the context of its document."""
+        words = self.sentence_encoder(batch.ids, batch.lengths, self.vectors)  # [W, S]
+        sentences = self.pooling(words, batch.lengths)  # [N, S]
+        if self.cues:
+            sentences = self.cues(sentences, words, batch, self.vectors)
+        if self.base_cues:
+            sentences = sentences + self.base_cues(batch.embeddings, batch.sizes)
+        documents, mask = regroup(sentences, batch.sizes)  # [B, T, S], [B, T]
+        return self.document_encoder(documents, mask) * mask[..., None], mask
+
+
+def gap_mask(mask: Tensor) -> Tensor:  # [B, T] -> [B, T], without each document's last sentence
+    return F.pad(mask[:, 1:], (0, 1))
+
+
+def _stack(
+    layers: Layers, input_size: int, size: int, depth: int, settings: SegmenterSettings
+) -> BiRNN | Transformer:
+    """`size` is that of one direction, so that every choice gives states of twice it."""
+    if layers == "transformer":
+        return Transformer(input_size, 2 * size, depth, settings.attention_heads, settings.dropout)
+    return BiRNN(layers, input_size, size, depth, settings.dropout)

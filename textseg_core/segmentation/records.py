@@ -1,0 +1,45 @@
+"""The corpus record: the stored form of a segmented document, which users export and train on."""
+
+from bisect import bisect_right
+from pathlib import PurePath
+from typing import Literal
+
+import msgspec
+
+from textseg_core.segmentation.results import Segmentation
+
+Granularity = Literal["coarse", "fine"]  # a segment starts at a top-level heading, or at any
+
+LEAD_LEVEL, TOP_LEVEL = 1, 2
+
+
+class Section(msgspec.Struct, frozen=True):
+    """Level 1 is a lead, 2 a top-level section, and 3 or more a subsection."""
+
+    sentences: list[str]
+    heading: str = ""
+    level: int = TOP_LEVEL
+    paragraph_starts: list[int] = []
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True):
+    """One document, and one line of a corpus file."""
+
+    id: str = ""
+    title: str = ""
+    sections: list[Section]
+
+
+def record_of(result: Segmentation) -> Record:
+    """A section for each segment. It has only prose, as a heading would give its boundary away."""
+    document = result.analysis.document
+    sections = [Section([], segment.label, paragraph_starts=[]) for segment in result.segments]
+    block_starts = [block.start for block in document.blocks]
+    for sentence in result.sentences:
+        block = document.blocks[bisect_right(block_starts, sentence.start) - 1]
+        section = sections[sentence.segment]
+        if block.is_prose:
+            if sentence.start == block.start and not block.attached and len(document.blocks) > 1:
+                section.paragraph_starts.append(len(section.sentences))
+            section.sentences.append(" ".join(result.text[sentence.start : sentence.end].split()))
+    return Record(id=document.name, title=PurePath(document.name).stem, sections=sections)

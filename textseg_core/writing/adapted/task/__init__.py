@@ -1,0 +1,1 @@
+"""What trains the adapted writer: `objective` the adapter, and `rater` the critic's rater."""

@@ -1,0 +1,1 @@
+"""Writing corpora: their records, formats and statistics."""

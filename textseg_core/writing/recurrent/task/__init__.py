@@ -1,0 +1,1 @@
+"""What trains a recurrent writer. Start with `objective`."""

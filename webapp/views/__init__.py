@@ -1,1 +1,0 @@
-"""One blueprint a page, and the API. A view parses, calls the core once and renders."""
