@@ -9,7 +9,6 @@ from textseg_core.models.cards import Scores
 
 _RESAMPLES = 2_000
 
-
 _WIDTH = 100
 
 

@@ -28,8 +28,10 @@ def finetune(folder, out, start, *options):
 
 
 def test_it_learns_the_folders_headings_and_the_server_offers_the_result(
-    segmenter_folder, tmp_path, capsys
+    segmenter_folder, tmp_path, capsys, monkeypatch
 ):
+    # At the rate that suits a real model, a toy may gain too little to beat its start.
+    monkeypatch.setattr("textseg_core.training.loop.learning_rate", lambda *_: 0.01)
     notes, out = write_notes(tmp_path / "notes", 60), tmp_path / "mine"
     (notes / "broken.pdf").write_text("not a PDF")
     assert finetune(notes, out, segmenter_folder) == 0

@@ -63,7 +63,8 @@ def studio(adapted_folder, writer_folder):
 @pytest.fixture
 def visitor(studio):
     visitor = Visitor(studio)
-    visitor.press(step="write", title="The bee", model="toy-adapted")
+    visitor.press(step="write", title="The bee", model="toy-adapted", passes="0")  # it is quicker
+    visitor.page.forms[0].fields["passes"] = "2"
     return visitor
 
 

@@ -56,7 +56,7 @@ def test_a_toy_task_is_learnt(writer):
 def test_a_seed_gives_one_story_among_threads(toy_writer):
     seeds = [0, 1, 2] * 2
     with ThreadPoolExecutor(6) as pool:
-        stories = list(pool.map(lambda seed: toy_writer.write("The bee", seed=seed), seeds))
+        stories = list(pool.map(lambda seed: toy_writer.write("The bee", 1, seed), seeds))
     assert stories[:3] == stories[3:]
     assert len({story.final for story in stories}) == 3
 

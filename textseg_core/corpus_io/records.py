@@ -18,7 +18,6 @@ T = TypeVar("T")
 _GAP = re.compile(r"[\s,]*")
 _NEXT_RECORD = re.compile(r"\n(?=\{)")
 
-
 _SEPARATORS = ",;\t|"
 _ROWS_TO_HEADER = 20
 

@@ -5,7 +5,6 @@ import unicodedata
 
 _WORD = re.compile(r"\w+")
 
-
 _WORDS = """
 a an the this that these those each every either neither some any no all both few many much more
 most less least other others another such same own several enough

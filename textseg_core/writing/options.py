@@ -27,7 +27,6 @@ DEFAULT_CREATIVITY = 0.8
 
 Search = Literal["sample", "beam", "greedy"]
 
-
 _FINISHED = re.compile(rf"{SENTENCE_END}$")
 
 

@@ -16,7 +16,6 @@ suddenly eventually unfortunately luckily later recently today yesterday last ne
 NOT_KEYWORDS = STOPWORDS | frozenset(_FILLERS.split())
 _ENDING = re.compile(r"(?<=\w{3})(?:e[sd]?|s|ing|ers?)$")
 
-
 Phrase = tuple[str, ...]
 
 

@@ -14,7 +14,7 @@ from textseg_core.writing.adapted import editing, pipeline
 from textseg_core.writing.adapted.critic import Critic, Scorer
 from textseg_core.writing.adapted.decoder import Decoder
 from textseg_core.writing.adapted.drafting import Drafter
-from textseg_core.writing.adapted.network import SOUND, VERDICTS
+from textseg_core.writing.adapted.network import CONTRADICTION, SOUND, VERDICTS
 from textseg_core.writing.adapted.sampling import Sampler, SentenceRule, plain_pieces, trigrams
 from textseg_core.writing.adapted.task.stories import Corrupter, TrainingStory
 from textseg_core.writing.tokens import is_one_sentence
@@ -173,13 +173,21 @@ def test_a_wholly_locked_story_is_left_alone(adapted):
     assert [(list(d.sentences), d.edits) for d in story.drafts] == [(SOUND_DRAFT, ())] * 3
 
 
-def test_the_critic_has_learnt_to_prefer_a_sound_sentence(decoder):
-    critic = Critic(decoder, "The bee")
+def test_the_critic_learns_to_find_and_name_a_fault(base_folder, stories, tmp_path, monkeypatch):
+    """A toy learns the real corruptions too faintly to be sure of, so this fault is a plain one."""
+
+    def corrupt(_, story, place, random):
+        return CONTRADICTION, story.sentences[place].replace(" the ", " not the ").replace(".", "!")
+
+    monkeypatch.setattr(Corrupter, "corrupt", corrupt)
+    assert toys.train(toys.ADAPTED.format(base=base_folder), stories, tmp_path / "o", epochs=3) == 0
+    critic = Critic(Decoder(Checkpoint.open(tmp_path / "o")), "The bee")
     (opening,) = critic.review([([], SOUND_DRAFT[:3])])
     sound, spoilt = critic.review(
-        [(opening, SOUND_DRAFT[3:4]), (opening, ["Then Ben took the freight."])]
+        [(opening, SOUND_DRAFT[3:4]), (opening, ["Then Ada took not the queen!"])]
     )
-    assert sound[-1].soundness > spoilt[-1].soundness
+    assert sound[-1].soundness > math.log(0.5) > spoilt[-1].soundness
+    assert spoilt[-1].fault == CONTRADICTION
 
 
 def test_a_corruption_changes_the_sentence_and_names_a_fault():

@@ -19,7 +19,6 @@ _DAMAGED_TIMING = re.compile(
 _NUMBER = re.compile(r"\d{1,9}")
 _NOT_SPEECH = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|(?:STYLE|REGION)$")
 
-
 # Only what players know: `x < 5 and y > 3` and `List<U>` are speech.
 _MARKUP = re.compile(
     r"""</?(?:[bcisu]|em|strong|ruby)(?:\.[^\s<>]*)?> | (?<!\w)<[BIU]> | </(?:[BIU]|v|rt)>

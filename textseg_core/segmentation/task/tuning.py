@@ -16,7 +16,6 @@ from textseg_core.segmentation.metrics import (
 
 THRESHOLDS = np.arange(1, 96) / 100
 
-
 _REACHES = (0, 10, 20, 40, 80, 160)
 
 

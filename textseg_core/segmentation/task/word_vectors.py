@@ -25,7 +25,6 @@ _HEADER = re.compile(rb"\d+ (\d+)\s*")
 _TEXT_ENTRY = re.compile(rb"\S+(?: (?:[-+.\deE]+|nan|-?inf)){2,}\s*")
 _LONGEST_LINE = 2**20
 
-
 _GENSIM_MAX_WORDS = 10_000  # it ignores the rest of a longer text
 
 

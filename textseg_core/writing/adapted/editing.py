@@ -23,7 +23,6 @@ EDITS_A_PASS = 3
 MARGIN = 0.1  # the gain in score that an edit needs
 _BEST_RATING = 5
 
-
 # For the first sentence: rewrites that see the whole draft, and that see only what precedes.
 REVISED, REDRAFTED = 2, 14
 CONTINUED = 5  # for each later sentence, from each opening in the beam

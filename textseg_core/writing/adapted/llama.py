@@ -29,7 +29,6 @@ _MATRICES = {
 }
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 
-
 ROOT = -1
 
 

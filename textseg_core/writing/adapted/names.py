@@ -13,7 +13,6 @@ October November December Christmas Easter Halloween Thanksgiving Valentine
 """
 NOT_NAMES = frozenset([*_CALENDAR.split(), *(word.strip(".").capitalize() for word in STOPWORDS)])
 
-
 _WORD = re.compile(r"[^\W\d_]+|\d+|'s")
 _LATIN = re.compile(r"[A-Za-zÀ-ɏ]+")
 _OPENING = "This is a short story about"

@@ -25,7 +25,6 @@ _CANNOT_END = frozenset({"a", "an", "and", "but", "or", "the", "my", "their", "b
 
 Trigram = tuple[str, ...]
 
-
 _TOP_PIECES = 64
 
 

@@ -16,7 +16,6 @@ from textseg_core.writing.tokens import Truecaser, tokenize, tokenize_sentence
 _MARKER = re.compile(r"</s>", re.IGNORECASE)
 _AFTER_LONE_STOP = re.compile(r"(?<= [.!?]) (?![.!?)]|'')")
 
-
 # The writer has no brackets, and an aside without them breaks its sentence.
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
 _LINK = re.compile(r"https?:|www\.|github\.", re.IGNORECASE)

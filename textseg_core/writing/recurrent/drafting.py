@@ -23,7 +23,6 @@ _TEMPERATURE = 0.9
 # Pronouns are not compared, or the consensus would change a story's "I" to the others' "she".
 _PERSONAL = re.compile("i|me|my|we|us|our|he|him|his|she|her|they|them|their")
 
-
 _MIN_WORDS = 3
 _AGREEMENT_WEIGHT = 40  # against a mean log-likelihood
 _MAY_RECUR = STOPWORDS | {","}  # within one sentence

@@ -19,7 +19,6 @@ CANDIDATES = 16
 # next word's probabilities [B, V].
 Step = Callable[[Tensor, Tensor, int], tuple[Tensor, Tensor]]
 
-
 _TOP_WORDS = 30
 
 

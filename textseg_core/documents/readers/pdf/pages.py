@@ -10,7 +10,6 @@ from textseg_core.documents.lines import ends_sentence
 LARGER_TYPE = 1.15  # times the body's size
 PARAGRAPH_GAP = 1.35  # times the body's pitch
 
-
 _PAGE_NUMBER = re.compile(
     r"(?:page )?[-–— ]*(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–— ]*", re.IGNORECASE
 )
