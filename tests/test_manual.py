@@ -7,14 +7,13 @@ import shutil
 import subprocess
 import sys
 
-import click
 import pytest
 from langchain_core.documents import Document as LangChainDocument
 from llama_index.core import Document as LlamaIndexDocument
 
+from tests.support.commands import parse_command
 from tests.support.toys import ROOT
 from textseg_core import read_document
-from textseg_core.cli import textseg
 from textseg_core.models import checkpoints
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tests/released/*/examples.md")]
@@ -73,5 +72,4 @@ def test_the_dask_recipe_segments_a_folder(recipe, tmp_path):
 def test_a_command_is_understood(line):
     """Most name files that only a reader would have, so they are parsed and not run."""
     _, name, *arguments = shlex.split(line.replace("train.py", "train"))
-    command = textseg.get_command(click.Context(textseg), name)
-    assert command.make_context(name, arguments).args == []
+    assert parse_command(name, *arguments).args == []

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from tests.support import toys
-from tests.support.processes import stopped_in
+from tests.support.commands import stopped_in
 from textseg_core.cli import main
 from textseg_core.models.checkpoints import Checkpoint
 from webapp import create_app

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.processes import stopped_in
+from tests.support.commands import stopped_in
 from textseg_core.cli import main
 from textseg_core.corpus_io.splits import CorpusFiles
 from textseg_core.segmentation.corpus.labelled import label

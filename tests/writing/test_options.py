@@ -5,8 +5,8 @@ import inspect
 import pytest
 from lxml import html
 
+from tests.support.commands import parse_command
 from textseg_core import Writer
-from textseg_core.cli.write import command
 from textseg_core.writing.options import OPTIONS
 
 DEFAULTS = {option.name: option.default for option in OPTIONS[1:]}
@@ -30,7 +30,7 @@ def test_a_misspelt_argument_is_named(writer):
 
 
 def test_the_command_has_each():
-    given = command.make_context("write", ["A"]).params
+    given = parse_command("write", "A").params
     assert {name: given[name] for name in DEFAULTS} == DEFAULTS | {
         "locked": (),
         "search": ["sample"],

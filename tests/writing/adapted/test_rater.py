@@ -1,4 +1,5 @@
 from random import Random
+from statistics import fmean
 
 import pytest
 import torch
@@ -18,6 +19,8 @@ task = "writing"
 architecture = "adapted"
 [model]
 rated = true
+[objective]
+penalty = 1e-5
 [training]
 epochs = {epochs}
 patience = 20
@@ -33,15 +36,17 @@ def ratings(workshop):
 @pytest.fixture(scope="module")
 def rated(workshop, ratings, adapted_folder):
     out = workshop / "toy-rated"
-    assert toys.train(CONFIG, ratings, out, "--init", str(adapted_folder), epochs=15) == 0
+    assert toys.train(CONFIG, ratings, out, "--init", str(adapted_folder), epochs=150) == 0
     return out
 
 
 def test_it_learns_the_ratings(rated):
-    decoder, record = Decoder(Checkpoint.open(rated)), toys.rating_record(Random(99))
-    stories = [([], [*record["opening"], text]) for text in record["ratings"]]
-    liked, *rest = (r[-1].rating for r in Critic(decoder, record["title"]).review(stories))
-    assert liked > max(rest) + 0.5
+    decoder, random, leads = Decoder(Checkpoint.open(rated)), Random(99), []
+    for record in (toys.rating_record(random) for _ in range(20)):
+        stories = [([], [*record["opening"], text]) for text in record["ratings"]]
+        liked, *rest = (r[-1].rating for r in Critic(decoder, record["title"]).review(stories))
+        leads.append(liked - max(rest))
+    assert fmean(leads) > 0.5
 
 
 def test_the_first_draft_follows_them(rated, monkeypatch):

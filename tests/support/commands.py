@@ -1,9 +1,13 @@
-"""Commands that are killed part of the way through."""
+"""Commands that are only parsed, or are killed part of the way through."""
 
 import os
 import subprocess
 import sys
 from contextlib import contextmanager
+
+import click
+
+from textseg_core.cli import textseg
 
 _SCRIPT = """
 import sys
@@ -17,6 +21,15 @@ def wait(*_):
 with patch(sys.argv[1], wait):
     main(sys.argv[2:])
 """
+
+
+def parse_command(name, *arguments):
+    """The context in which a subcommand would run.
+
+    It needs the group's settings, because click keeps the help flags that it first sees.
+    """
+    group = click.Context(textseg, **textseg.context_settings)
+    return textseg.get_command(group, name).make_context(name, [*arguments], group)
 
 
 @contextmanager
