@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from textseg_core import read_document
@@ -30,6 +32,11 @@ def test_heading_labels_are_what_a_reader_sees(name, heading, label):
 def test_the_subject_of_the_whole_document_does_not_lead_its_labels():
     texts = [f"The hive has a {part}. Look in the hive." for part in ("roof", "floor", "door")]
     assert [label.split(",")[0] for label in phrase_labels(texts)] == ["Roof", "Floor", "Door"]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_label_does_not_depend_on_how_accents_are_stored(form):
+    assert phrase_labels([normalize(form, "They met Hélène Müller.")]) == ["Hélène Müller, met"]
 
 
 def test_a_label_has_no_word_twice():

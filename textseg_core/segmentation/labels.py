@@ -54,7 +54,8 @@ def heading_labels(document: Document) -> dict[int, str]:
 
 def phrase_labels(texts: Sequence[str]) -> list[str]:
     """Ranks words by tf-idf across the segments, favouring nouns and the opening words."""
-    tokens = [_TOKEN.findall(_NOT_WORDS.sub("", text[:_READ])) for text in texts]
+    openings = (unicodedata.normalize("NFC", text[:_READ]) for text in texts)
+    tokens = [_TOKEN.findall(_NOT_WORDS.sub("", opening)) for opening in openings]
     lowered = [" ".join(row).lower().split() for row in tokens]
     counts = [Counter(row) for row in lowered]
     every = list(chain.from_iterable(lowered))
