@@ -264,7 +264,9 @@ def test_fine_tuning_credits_both_corpora_and_resumes_on_neither_other_data_nor_
     assert "other weights" in capsys.readouterr().err
 
 
-def test_two_processes_make_the_same_updates_as_one(topics, tmp_path):
+def test_two_processes_make_the_same_updates_as_one(topics, tmp_path, pytestconfig):
+    if pytestconfig.getoption("--reseed"):
+        pytest.skip("the other seed does not reach the processes that torchrun starts")
     one, two = tmp_path / "one", tmp_path / "two"
     toys.train(toys.SEGMENTER + "batches_a_step = 2", topics, one)
     config = tmp_path / "two.toml"
