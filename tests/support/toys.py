@@ -99,12 +99,12 @@ def story_record(random):
     return {"title": f"The {things[0]}", "sentences": sentences}
 
 
-def rating_record(random):
-    """A reader who likes the first verb, dislikes the others, and hates a sentence with none."""
+def rating_record(random, liked="saw", disliked="found"):
+    """A reader who likes one verb, dislikes another, and hates a sentence with none."""
     story = story_record(random)
     place = random.randrange(5)
     then, name, _, *rest = story["sentences"][place].split()
-    ratings = {" ".join([then, name, v, *rest]): 5 if v == VERBS[0] else 2 for v in VERBS}
+    ratings = {" ".join([then, name, v, *rest]): n for v, n in [(liked, 5), (disliked, 2)]}
     ratings[" ".join([then, name, *random.sample(TOPICS[0], place), *rest[1:]])] = 1
     return {"title": story["title"], "opening": story["sentences"][:place], "ratings": ratings}
 

@@ -76,11 +76,12 @@ def opened(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=FAMILY, ids="-".join)
-def member(request, opened, tmp_path_factory):
+def member(request, tmp_path_factory):
     """The task as it stands after its only epoch, and the checkpoint saved then."""
-    out = tmp_path_factory.mktemp("member")
+    folder = tmp_path_factory.mktemp("member")
+    data, out = toys.write_corpus(folder / "data", opened_record, 500), folder / "out"
     model = TINY | dict(zip(PARTS, request.param, strict=True))
-    return fit(opened, out, model, epochs=1, batch_size=1, learning_rate=0.03), out
+    return fit(data, out, model, epochs=1), out
 
 
 def test_a_toy_task_is_learnt(member, opened, capsys):

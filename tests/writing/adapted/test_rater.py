@@ -34,9 +34,17 @@ def ratings(workshop):
 
 
 @pytest.fixture(scope="module")
-def rated(workshop, ratings, adapted_folder):
+def unrated(workshop, stories, base_folder):
+    """Hardly trained, because the toy stories' verbs are random and training can erase them."""
+    config, out = toys.ADAPTED.format(base=base_folder), workshop / "toy-unrated"
+    assert toys.train(config, stories, out, "--minutes=1e-6") == 0
+    return out
+
+
+@pytest.fixture(scope="module")
+def rated(workshop, ratings, unrated):
     out = workshop / "toy-rated"
-    assert toys.train(CONFIG, ratings, out, "--init", str(adapted_folder), epochs=150) == 0
+    assert toys.train(CONFIG, ratings, out, "--init", str(unrated), epochs=150) == 0
     return out
 
 
@@ -49,9 +57,13 @@ def test_it_learns_the_ratings(rated):
     assert fmean(leads) > 0.5
 
 
-def test_the_first_draft_follows_them(rated, monkeypatch):
+@pytest.mark.parametrize("verbs", [("saw", "found"), ("found", "saw")])
+def test_the_first_draft_follows_them(verbs, unrated, tmp_path, monkeypatch):
     """The candidates for the opening are fixed, so that only the pick is left to the writer."""
-    texts = [f" Then Ada {verb} the bee." for verb in reversed(toys.VERBS)]
+    data = toys.write_corpus(tmp_path / "data", lambda r: toys.rating_record(r, *verbs), 60)
+    rated = tmp_path / "rated"
+    assert toys.train(CONFIG, data, rated, "--init", str(unrated), epochs=150) == 0
+    texts = [" Then Ada saw the bee.", " Then Ada found the bee."]
     complete = Sampler.complete
 
     def offer(sampler, candidates):
@@ -65,7 +77,7 @@ def test_the_first_draft_follows_them(rated, monkeypatch):
 
     monkeypatch.setattr(Sampler, "complete", offer)
     story = Writer.load(rated).write("The bee", passes=0)
-    assert story.drafts[0].sentences[0] == f"Then Ada {toys.VERBS[0]} the bee."
+    assert story.drafts[0].sentences[0] == f"Then Ada {verbs[0]} the bee."
 
 
 def test_training_the_adapter_again_drops_the_old_rater(
@@ -77,8 +89,8 @@ def test_training_the_adapter_again_drops_the_old_rater(
     assert Decoder(Checkpoint.open(out)).adapter.rater is None
 
 
-def test_the_rest_of_the_writer_stays_as_it_was(rated, adapted_folder):
-    before, after = (load_file(folder / "model.safetensors") for folder in (adapted_folder, rated))
+def test_the_rest_of_the_writer_stays_as_it_was(rated, unrated):
+    before, after = (load_file(folder / "model.safetensors") for folder in (unrated, rated))
     assert {name.split(".")[0] for name in after.keys() - before.keys()} == {"rater"}
     assert all(torch.equal(after[name], before[name]) for name in before)
 
