@@ -64,12 +64,12 @@ def run(code):
     ("part", "forbidden"),
     [
         ("", ("flask", "werkzeug", "wtforms", "webapp", "nltk.download")),
-        (".models", (*JOBS, "pickle")),
-        (".segmentation", ("textseg_core.writing", "pickle")),
-        (".writing", ("textseg_core.segmentation", "pickle")),
+        (".models", JOBS),
+        (".segmentation", ("textseg_core.writing",)),
+        (".writing", ("textseg_core.segmentation",)),
         (".writing.adapted", ("textseg_core.writing.recurrent",)),
         (".writing.recurrent", ("textseg_core.writing.adapted",)),
-        (".training", (*JOBS, "pickle")),
+        (".training", JOBS),
         (".corpus_io", (*JOBS, "torch")),
         (".documents", (*JOBS, "torch")),
         (".text", JOBS),
@@ -94,6 +94,11 @@ def test_serving_imports_no_training_code():
         "textseg_core.segmentation.network.bert",
     } < reached
     assert [name for name in reached if any(fnmatch(name, each) for each in TRAINING)] == []
+
+
+def test_only_the_parser_that_checks_its_own_pickling_imports_pickle():
+    found = [m for m in PATHS if any(name.startswith("pickle") for name in IMPORTS[m])]
+    assert found == ["textseg_core.adapters.llamaindex"]
 
 
 def test_no_module_is_imported_by_a_string():
