@@ -41,8 +41,12 @@ def to_plain(value: Any) -> Any:
         return [*map(to_plain, value)]
     if not (names := _exported_names(value.__class__)):
         return value
-    fields = ((name, getattr(value, name)) for name in names)
-    return {name: to_plain(each) for name, each in fields if each is not None}
+    # Nearly every field is a number or a string, and a call for each would double the time.
+    return {
+        name: each if isinstance(each, (int, float, str)) else to_plain(each)
+        for name in names
+        if (each := getattr(value, name)) is not None
+    }
 
 
 @cache

@@ -1,6 +1,7 @@
 """`textseg prepare`."""
 
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -34,7 +35,7 @@ _FORMAT_LIST = "\n".join(["\b", *(f"{f.name:12} {f.description}" for f in FORMAT
 )
 @click.option(
     "--splits",
-    type=click.Choice(["own", "new", "test"]),
+    type=click.Choice(get_args(Splits)),
     default="own",
     help="Keep the source's own splits, draw new ones, or make it all test.",
 )

@@ -24,13 +24,14 @@ class FolderOutput:
 
     def __init__(self, folder: Path, format: str) -> None:
         self._folder, self._format = folder, format
+        self._resolved = Path(os.path.realpath(folder))  # `resolve` raises on a looping link
         self._manifest = folder / MANIFEST
         self._known = set(self._manifest.read_bytes().split() if self._manifest.exists() else ())
         self._written: set[Path] = set()
 
     def holds(self, path: Path) -> bool:
         """Whether the file is one of this folder's results, and so no document to read."""
-        return path.resolve().is_relative_to(self._folder.resolve()) and self._wrote(path)
+        return path.resolve().is_relative_to(self._resolved) and self._wrote(path)
 
     def write(self, result: Segmentation, relative: Path) -> None:
         """Write the result of the document at `relative`, or raise `InputError`."""

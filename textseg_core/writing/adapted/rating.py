@@ -25,7 +25,7 @@ _LOWER_CASE_WORD = re.compile(r"\b[a-z]+(?:'[a-z]+)?")
 
 def features(
     tokens: Sequence[Token], log_probabilities: Sequence[float], text: str, earlier: Sequence[str]
-) -> Tensor:  # [CUES + 2 * values]
+) -> Tensor:  # [SURFACE_FEATURES + 2 * values]
     """What the rater reads: surface features, and the last and mean attention values."""
     # Crediting a story's first word would give every story the same few names.
     probabilities = log_probabilities[not earlier :] or log_probabilities

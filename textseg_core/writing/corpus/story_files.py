@@ -1,8 +1,9 @@
 """Files of titles to write for, and of written stories to score: plain lines or JSON Lines."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
 import msgspec
@@ -11,6 +12,8 @@ from textseg_core.corpus_io.records import is_json, json_records
 from textseg_core.corpus_io.sources import Notice, SourceFile
 from textseg_core.errors import InputError
 from textseg_core.writing.corpus.records import split_sentences
+
+T = TypeVar("T")
 
 
 class Title(NamedTuple):
@@ -32,16 +35,9 @@ def read_titles(path: Path) -> list[Title]:
             f"{path} is a table, so a line may be a header or hold other columns. Save the titles "
             "alone as a .txt file."
         )
-    try:
-        text = file.text()
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    titles = []
-    if file.suffix in (".json", ".jsonl") or is_json(text):
-        for found in json_records(file, text, _Record):
-            if isinstance(found, Notice):
-                raise InputError(str(found))
-            titles.append(Title(found[0], found[1].title))
+    text = _text(file)
+    if _holds_json(file, text):
+        titles = [Title(place, record.title) for place, record in _records(file, text, _Record)]
     else:
         lines = enumerate((" ".join(line.split()) for line in text.split("\n")), start=1)
         titles = [Title(file.place(number), line) for number, line in lines if line]
@@ -74,17 +70,11 @@ class _Saved(msgspec.Struct):
 def read_results(path: Path) -> list[SavedStory]:
     """JSON Lines of `Story.to_dict()`, or plain text with a story a line."""
     file = SourceFile(path)
-    try:
-        text = normalize("NFC", file.text())
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if file.suffix not in (".json", ".jsonl") and not is_json(text):
+    text = normalize("NFC", _text(file))
+    if not _holds_json(file, text):
         return [SavedStory([split_sentences(line)]) for line in text.split("\n") if line.strip()]
     results: list[SavedStory] = []
-    for found in json_records(file, text, _Saved):
-        if isinstance(found, Notice):
-            raise InputError(str(found))
-        place, saved = found
+    for place, saved in _records(file, text, _Saved):
         drafts = [draft.sentences for draft in saved.drafts]
         if not drafts:
             if saved.final is None:
@@ -97,3 +87,22 @@ def read_results(path: Path) -> list[SavedStory]:
             )
         results.append(SavedStory(drafts, saved.title, saved.storyline, place))
     return results
+
+
+def _text(file: SourceFile) -> str:
+    try:
+        return file.text()
+    except InputError as error:
+        raise InputError(f"{file.path}: {error}") from None
+
+
+def _holds_json(file: SourceFile, text: str) -> bool:
+    return file.suffix in (".json", ".jsonl") or is_json(text)
+
+
+def _records(file: SourceFile, text: str, schema: type[T]) -> Iterator[tuple[str, T]]:
+    """As `json_records`, but a bad record raises `InputError`."""
+    for found in json_records(file, text, schema):
+        if isinstance(found, Notice):
+            raise InputError(str(found))
+        yield found
