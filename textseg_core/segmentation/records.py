@@ -20,6 +20,7 @@ class Section(msgspec.Struct, frozen=True):
     heading: str = ""
     level: int = TOP_LEVEL
     paragraph_starts: list[int] = []
+    speakers: list[str] = []  # one for each sentence, or none at all
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
@@ -27,6 +28,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
     id: str = ""
     title: str = ""
+    lang: str = ""  # such as "de" or "zh-Hant"; English if empty
     sections: list[Section]
 
 
