@@ -23,7 +23,7 @@ class TopicSplitter(TextSplitter):
     """
 
     def __init__(
-        self, model: str | Segmenter = "fast", *, kind: Kind = "article", **options: Any
+        self, model: str | Segmenter = "fast", *, kind: Kind | None = None, **options: Any
     ) -> None:
         super().__init__(chunk_overlap=0, strip_whitespace=False)
         CutOptions(**options)

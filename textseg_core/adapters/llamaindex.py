@@ -30,7 +30,7 @@ class TopicNodeParser(NodeParser):
 
     # These are fields, because an ingestion pipeline keys its cache by them.
     model: str = "fast"
-    kind: Kind = "article"
+    kind: Kind | None = None
     threshold: float | None = None
     n_segments: int | None = None
     min_chars: int | None = None

@@ -66,7 +66,7 @@ def _score_model(
         case "segmentation":
             from textseg_core.segmentation.evaluation import evaluate as score_segmenter
 
-            return score_segmenter(checkpoint, corpus, split, limit, kind or "article")
+            return score_segmenter(checkpoint, corpus, split, limit, kind)
         case "writing":
             from textseg_core.writing.evaluation import evaluate as score_writer
 

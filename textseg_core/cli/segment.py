@@ -12,7 +12,7 @@ from textseg_core.cli.terminal import PATH, encoding_option, report_error, repor
 from textseg_core.documents.reading import SUFFIXES, read_document
 from textseg_core.errors import InputError
 from textseg_core.files import walk
-from textseg_core.segmentation.exports import FORMATS
+from textseg_core.segmentation.exports import FORMATS, export_warnings
 from textseg_core.segmentation.kinds import KINDS, Kind
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.segmenter import Segmenter
@@ -28,7 +28,7 @@ class Input(NamedTuple):
 @click.command("segment")
 @click.argument("names", nargs=-1, required=True, metavar="FILE...")
 @click.option("--model", default="fast", metavar="M", help="A name or a checkpoint folder.")
-@click.option("--kind", type=click.Choice(KINDS), default="article", help="The kind of text.")
+@click.option("--kind", type=click.Choice(KINDS), help="The kind of text, if you know better.")
 @click.option("--format", type=click.Choice(FORMATS), default="text", help="The result's format.")
 @click.option("--out", type=PATH, metavar="DIR", help="Write a file here for each document.")
 @encoding_option
@@ -36,6 +36,8 @@ class Input(NamedTuple):
 @click.option("--n-segments", type=int, metavar="N", help="Cut into exactly this many.")
 @click.option("--min-chars", type=int, metavar="N", help="The least size of a segment.")
 @click.option("--max-chars", type=int, metavar="N", help="The greatest size of a segment.")
+@click.option("--min-seconds", type=float, metavar="S", help="The least length of a chapter.")
+@click.option("--max-seconds", type=float, metavar="S", help="The greatest length of a chapter.")
 @click.option(
     "--headings/--no-headings",
     default=True,
@@ -44,7 +46,7 @@ class Input(NamedTuple):
 def command(
     names: tuple[str, ...],
     model: str,
-    kind: Kind,
+    kind: Kind | None,
     format: str,
     out: Path | None,
     encoding: str | None,
@@ -79,7 +81,7 @@ def command(
                 raise InputError("The file is empty: there is no text to segment.")
             with tqdm.external_write_mode():
                 output.write(result, relative)
-                for warning in result.warnings:
+                for warning in (*result.warnings, *export_warnings(result, format)):
                     report_warning(f"{source}: {warning}")
         except InputError as error:
             failed += 1

@@ -129,7 +129,10 @@ def save_checkpoint(
     """
     from safetensors.torch import save
 
-    weights = {name: tensor.cpu().half() for name, tensor in network.state_dict().items()}
+    weights = {
+        name: tensor.cpu().half() if tensor.is_floating_point() else tensor.cpu()
+        for name, tensor in network.state_dict().items()
+    }
     write_atomically(folder / WEIGHTS, save(weights))
     if vocabulary:
         write_atomically(folder / VOCABULARY, "".join(f"{w}\n" for w in vocabulary.words).encode())

@@ -1,7 +1,8 @@
 """From probabilities and cutting rules to the most probable cuts that obey them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -9,13 +10,14 @@ import numpy as np
 
 from textseg_core.documents.document import Document
 from textseg_core.errors import InputError
+from textseg_core.segmentation import chapters
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.partition import (
     PartitionProblem,
     best_partition,
     best_partition_into,
 )
-from textseg_core.segmentation.sizes import SizeIndex, divide
+from textseg_core.segmentation.sizes import SizeIndex, SizeLimit, divide, size_limits
 
 Reason = Literal["start", "manual", "heading", "topic", "size", "count"]
 
@@ -45,15 +47,24 @@ def choose_cuts(
         raise InputError(
             f"No sentence but the first starts at offset {min(stray)}: cannot cut there."
         )
-    if any(limit.most for limit in options.size_limits):
+    asked = size_limits(document, options)
+    if any(limit.most for limit in asked):
         gaps += [
             Gap(offset, breaks=_WITHIN_SENTENCE + depth)
             for span in document.sentences
-            for offset, depth in divide(document.text, span.start, span.end, options.size_limits)
+            for offset, depth in divide(document.text, span.start, span.end, asked)
         ]
         gaps.sort()
 
-    cuts = [gaps[node - 1] for node in _solve(document.text, gaps, threshold, options)[1:-1]]
+    limits, needed = asked, set[int]()
+    if document.cues:
+        if options.min_seconds is None:
+            limits = [
+                *asked,
+                *size_limits(document, CutOptions(min_seconds=chapters.LEAST_SECONDS)),
+            ]
+        needed = _cuts_for_enough_chapters(document, gaps, threshold, options, limits)
+    cuts = _solve(len(document.text), gaps, threshold, options, limits, needed)
     split_at = set(options.split_at)
     starts: dict[int, Reason] = {0: "start"}
     for cut in cuts:
@@ -64,8 +75,9 @@ def choose_cuts(
         elif cut.probability >= threshold and not cut.breaks:
             starts[cut.offset] = "topic"
         else:
-            starts[cut.offset] = "count" if options.n_segments and not cut.breaks else "size"
-    return starts, _warnings(document.text, gaps, starts, options)
+            counted = (options.n_segments or cut.offset in needed) and not cut.breaks
+            starts[cut.offset] = "count" if counted else "size"
+    return starts, _warnings(document, gaps, starts, options, asked)
 
 
 def sentence_gaps(document: Document, probabilities: Sequence[float]) -> list[Gap]:
@@ -85,7 +97,42 @@ def sentence_gaps(document: Document, probabilities: Sequence[float]) -> list[Ga
     return gaps
 
 
-def _solve(text: str, gaps: Sequence[Gap], threshold: float, options: CutOptions) -> list[int]:
+def _cuts_for_enough_chapters(
+    document: Document,
+    gaps: Sequence[Gap],
+    threshold: float,
+    options: CutOptions,
+    limits: Sequence[SizeLimit],
+) -> set[int]:
+    """The best three chapters of a long recording that would have fewer, if the count is ours.
+
+    The user's own cuts are left aside here, so that removing one does not bring another.
+    """
+    length, seconds = len(document.text), chapters.duration(document)
+    if seconds < chapters.LONG_RECORDING or options.threshold is not None or options.n_segments:
+        return set()
+    unedited = replace(options, split_at=(), join_at=())
+    found = {cut.offset for cut in _solve(length, gaps, threshold, unedited, limits)}
+    if len(found) + 1 >= chapters.LEAST_CHAPTERS:
+        return set()
+    # A greeting is the likeliest boundary in a talk on one topic, but makes a poor chapter.
+    even = size_limits(document, CutOptions(min_seconds=seconds / 10))
+    three = replace(unedited, n_segments=chapters.LEAST_CHAPTERS, split_at=found)
+    for wanted in ([*limits, *even], limits):
+        cuts = {cut.offset for cut in _solve(length, gaps, threshold, three, wanted)}
+        if not any(_too_short(limit, sorted(cuts), length) for limit in limits):
+            return cuts
+    return set()
+
+
+def _solve(
+    length: int,
+    gaps: Sequence[Gap],
+    threshold: float,
+    options: CutOptions,
+    limits: Sequence[SizeLimit],
+    needed: Collection[int] = (),
+) -> list[Gap]:
     # Each rule's weight exceeds all that the lesser rules could gain together.
     step = 100 * (len(gaps) + 2)
     heading, shortfall, count, block, manual = (_LOGIT_UNITS * step**n for n in (1, 2, 4, 5, 6))
@@ -95,14 +142,14 @@ def _solve(text: str, gaps: Sequence[Gap], threshold: float, options: CutOptions
         # The extra 1 breaks a tie, so that a probability equal to the threshold cuts.
         round(_LOGIT_UNITS * (_logit(gap.probability) - bar))
         + (1 if gap.probability >= threshold else -1)
-        + heading * (gap.before_heading and options.headings)
+        + heading * ((gap.before_heading and options.headings) or gap.offset in needed)
         - block * gap.breaks
         + chosen.get(gap.offset, 0)
         for gap in gaps
     ]
 
-    edges = [0, *(gap.offset for gap in gaps), len(text)]
-    indexes = [SizeIndex(text, edges, limit) for limit in options.size_limits]
+    edges = [0, *(gap.offset for gap in gaps), length]
+    indexes = [SizeIndex(edges, limit) for limit in limits]
     previous = np.arange(len(edges)) - 1
     while True:
         earliest = np.max([0 * previous, *(index.earliest() for index in indexes)], axis=0)
@@ -115,15 +162,25 @@ def _solve(text: str, gaps: Sequence[Gap], threshold: float, options: CutOptions
         else:
             nodes = best_partition(problem)
         if not sum(index.tighten(nodes) for index in indexes):
-            return nodes
+            return [gaps[node - 1] for node in nodes[1:-1]]
 
 
 def _logit(probability: float) -> float:
     return math.log((probability + _LEAST_PROBABILITY) / (1 - probability + _LEAST_PROBABILITY))
 
 
+def _too_short(limit: SizeLimit, cuts: Sequence[int], length: int) -> int:
+    """How many of the segments are under the limit's minimum."""
+    spans = pairwise([0, *cuts, length]) if limit.least else ()
+    return sum(limit.measure(*span) < (limit.least or 0) for span in spans)
+
+
 def _warnings(
-    text: str, gaps: Sequence[Gap], starts: dict[int, Reason], options: CutOptions
+    document: Document,
+    gaps: Sequence[Gap],
+    starts: dict[int, Reason],
+    options: CutOptions,
+    limits: Sequence[SizeLimit],
 ) -> list[str]:
     warnings = []
     if broken := sum(bool(gap.breaks) and starts.get(gap.offset) == "size" for gap in gaps):
@@ -142,13 +199,17 @@ def _warnings(
         warnings.append(
             f"You asked for {options.n_segments} segments and got {len(starts)}: {cause}."
         )
-    for unit, measure, least, _ in options.size_limits:
-        spans = pairwise([*starts, len(text)])
-        if least and (short := sum(measure(text[start:end]) < least for start, end in spans)):
+    for limit in limits:
+        if short := _too_short(limit, [*starts][1:], len(document.text)):
             warnings.append(
-                f"min_{unit} is not met by {short} of the segments: the text is too short for it, "
-                "or a stronger rule is in the way."
+                f"min_{limit.unit} is not met by {short} of the segments: the text is too short "
+                "for it, or a stronger rule is in the way."
             )
+        spans = pairwise([*starts, len(document.text)]) if limit.unit == "seconds" else ()
+        if long := sum(limit.measure(*span) > (limit.most or math.inf) for span in spans):
+            warnings.append(f"max_seconds is not met by {long} of the segments, each of one word.")
+    if fault := chapters.shortfall(document, [*starts], excusing_brevity=True):
+        warnings.append(fault)
     settled = {*starts, *options.join_at}
     if options.headings and (
         passed := sum(g.before_heading and g.offset not in settled for g in gaps)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from textseg_core.errors import InputError
+from textseg_core.segmentation.chapters import shortfall
 from textseg_core.segmentation.markdown import write_markdown
 from textseg_core.segmentation.records import record_of
 from textseg_core.segmentation.results import Segment, Segmentation
@@ -38,9 +39,17 @@ def export(result: Segmentation, format: str) -> str:
         raise InputError(f"Unknown format {format!r}. Choose {', '.join(FORMATS)}.")
     if FORMATS[format].timed and not result.analysis.document.cues:
         raise InputError(
-            f"The {format} format needs times, so the input must be SRT or VTT captions."
+            f"The {format} format needs times, so the input must be captions or a timed transcript."
         )
     return FORMATS[format].write(result)
+
+
+def export_warnings(result: Segmentation, format: str) -> list[str]:
+    """What more to tell whoever asks for this export: a short recording may have few chapters."""
+    starts, document = [segment.start for segment in result.segments], result.analysis.document
+    is_told = shortfall(document, starts, excusing_brevity=True)  # in the result's own warnings
+    fault = shortfall(document, starts) if format == "chapters" and not is_told else None
+    return [fault] if fault else []
 
 
 def export_bytes(result: Segmentation, format: str) -> bytes:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from textseg_core.errors import InputError
 from textseg_core.schema import Settings, Share
 
-Speech = Literal["lecture", "meeting", "dialogue"]
+Speech = Literal["lecture", "podcast", "meeting", "dialogue"]
 Kind = Literal["article", Speech]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import partial
 from numbers import Integral, Real
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from textseg_core.errors import InputError
 
@@ -17,18 +16,11 @@ class MoreOptions(TypedDict, total=False):
     min_tokens: int | None
     max_tokens: int | None
     count_tokens: SizeFunction | None
+    min_seconds: float | None
+    max_seconds: float | None
     headings: bool
     split_at: Collection[int]
     join_at: Collection[int]
-
-
-class SizeLimit(NamedTuple):
-    """The least and greatest size of a segment, in "chars" or "tokens"."""
-
-    unit: str
-    measure: SizeFunction
-    least: int | None
-    most: int | None
 
 
 @dataclass(frozen=True)
@@ -39,13 +31,15 @@ class CutOptions:
     `split_at` and `join_at`, whole blocks, `n_segments`, the minimum, headings, the threshold.
     """
 
-    threshold: float | None = None  # by default, the model's
+    threshold: float | None = None  # by default, worked out from the document
     n_segments: int | None = None
     min_chars: int | None = None
     max_chars: int | None = None
     min_tokens: int | None = None
     max_tokens: int | None = None
     count_tokens: SizeFunction | None = None
+    min_seconds: float | None = None  # by default, the ten that a video site asks for
+    max_seconds: float | None = None
     headings: bool = True  # False leaves the cuts to the model, and compares them with the author's
     split_at: Collection[int] = ()  # starts of sentences that must begin a segment
     join_at: Collection[int] = ()  # and of those that must not
@@ -61,7 +55,12 @@ class CutOptions:
             raise InputError(
                 "A limit in tokens needs count_tokens: a function from text to a count."
             )
-        for unit, _, least, most in self.size_limits:
+        for name, floor in (("min_seconds", 0), ("max_seconds", 1)):
+            value = getattr(self, name)
+            if value is not None and not _within(value, Real, floor, 10**9):
+                raise InputError(f"{name} must be a number from {floor} up, not {value!r}.")
+        for unit in ("chars", "tokens", "seconds"):
+            least, most = getattr(self, f"min_{unit}"), getattr(self, f"max_{unit}")
             if least and most and least > most:
                 raise InputError(f"min_{unit} ({least}) is above max_{unit} ({most}). Change one.")
         for name in ("split_at", "join_at"):
@@ -73,24 +72,15 @@ class CutOptions:
         if both := set(self.split_at) & set(self.join_at):
             raise InputError(f"Offset {min(both)} is in both split_at and join_at. Remove one.")
 
-    @property
-    def size_limits(self) -> list[SizeLimit]:
-        """The limits that are set."""
-        limits = [SizeLimit("chars", len, self.min_chars, self.max_chars)]
-        if self.count_tokens:
-            measure = partial(_count, self.count_tokens)
-            limits.append(SizeLimit("tokens", measure, self.min_tokens, self.max_tokens))
-        return [limit for limit in limits if limit.least or limit.most]
-
-
-def _count(count_tokens: SizeFunction, text: str) -> int:
-    count = count_tokens(text)
-    if not _within(count, Real, 0, 10**12):
-        raise InputError(
-            f"count_tokens must return a number from 0 up, not {count!r:.60}. "
-            "For a tokeniser, give lambda text: len(tokenizer.encode(text))."
-        )
-    return count
+    def tokens(self, text: str) -> int:
+        """What `count_tokens` makes of a text, checked."""
+        count = self.count_tokens(text) if self.count_tokens else 0
+        if not _within(count, Real, 0, 10**12):
+            raise InputError(
+                f"count_tokens must return a number from 0 up, not {count!r:.60}. "
+                "For a tokeniser, give lambda text: len(tokenizer.encode(text))."
+            )
+        return count
 
 
 def _within(value: float, kind: type, least: float, most: float) -> bool:

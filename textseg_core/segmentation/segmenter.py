@@ -133,7 +133,9 @@ class Segmenter:
                 self.name,
                 tuning.threshold,
                 document,
-                prose.place(merge_peaks(probabilities, passage.lengths, tuning.reach).tolist()),
+                prose.place(
+                    merge_peaks(probabilities.probabilities, passage.lengths, tuning.reach).tolist()
+                ),
                 (*self._language_warnings(passage.ids), *self._kind_warnings(kind)),
             )
             for document, prose, passage, probabilities in zip(

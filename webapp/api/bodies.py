@@ -20,6 +20,7 @@ Body = TypeVar("Body")
 
 _LISTS = ("split_at", "join_at")
 _WHOLE_NUMBERS = ("n_segments", "min_chars", "max_chars", *_LISTS)
+_SECONDS = ("min_seconds", "max_seconds")
 _GROUPED_DIGITS = re.compile(r".*\d[.,]\d{3}\s*")
 
 
@@ -28,12 +29,14 @@ class SegmentRequest(Settings, frozen=True):
 
     text: str | None = None
     model: str | None = None
-    kind: Kind = "article"
+    kind: Kind | None = None
     encoding: str | None = None
     threshold: float | None = None
     n_segments: int | None = None
     min_chars: int | None = None
     max_chars: int | None = None
+    min_seconds: float | None = None
+    max_seconds: float | None = None
     headings: bool = True
     split_at: tuple[int, ...] = ()
     join_at: tuple[int, ...] = ()
@@ -101,12 +104,12 @@ def _without_repeats(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
 
 def _form_value(name: str, text: str) -> float | str:
     """Numbers are read here, since msgspec refuses spellings such as ".5", "+2" and "007"."""
-    if name in _WHOLE_NUMBERS and _GROUPED_DIGITS.fullmatch(text):
+    if name in (*_WHOLE_NUMBERS, *_SECONDS) and _GROUPED_DIGITS.fullmatch(text):
         raise InputError(
             f"{name} is {text!r:.60}, where the mark could be a decimal point or separate "
             "thousands. Write it with digits only."
         )
-    for kind in (int, float) if name in ("threshold", *_WHOLE_NUMBERS) else ():
+    for kind in (int, float) if name in ("threshold", *_SECONDS, *_WHOLE_NUMBERS) else ():
         with suppress(ValueError):
             return kind(text)
     return text

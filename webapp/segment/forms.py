@@ -16,13 +16,15 @@ from wtforms import (
     StringField,
 )
 from wtforms.validators import Optional
-from wtforms.widgets import HiddenInput, RangeInput
+from wtforms.widgets import HiddenInput, NumberInput, RangeInput
 
 from textseg_core.errors import InputError
 from textseg_core.segmentation.kinds import KINDS
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.results import Analysis
 from webapp.forms import EXPIRED, Form, TypedTextField
+
+SLIDER_STEP = 0.01
 
 
 class OffsetsField(HiddenField):
@@ -44,7 +46,9 @@ class DocumentForm(Form):
 
     file = FileField("Upload a document")
     text = TypedTextField("Or paste text")
-    kind = SelectField("Kind of text", choices=KINDS, default="article")
+    kind = SelectField(
+        "Kind of text", choices=[("", "work it out"), *((k, k) for k in KINDS)], default=""
+    )
     encoding = StringField("Encoding")
     model = StringField("Model")
 
@@ -54,10 +58,12 @@ class CutForm(Form):
 
     analysis = HiddenField()
     kind = HiddenField()  # only so that the menu keeps it for the next document
-    threshold = FloatField("Threshold", [Optional()], widget=RangeInput(step=0.01))
+    threshold = FloatField("Threshold", [Optional()], widget=RangeInput(step=SLIDER_STEP))
     n_segments = IntegerField("Exact number", [Optional()])
     min_chars = IntegerField("Min. characters", [Optional()])
     max_chars = IntegerField("Max. characters", [Optional()])
+    min_seconds = FloatField("Min. seconds", [Optional()], widget=NumberInput(step="any"))
+    max_seconds = FloatField("Max. seconds", [Optional()], widget=NumberInput(step="any"))
     ignore_headings = BooleanField("Ignore headings and compare with them")
     split_at = OffsetsField("Added boundaries", default=set)
     join_at = OffsetsField("Removed boundaries", default=set)
@@ -73,17 +79,25 @@ class CutForm(Form):
         self.split_at.data = set() if self.undo.data else (self.split_at.data | split) - join
         self.join_at.data = set() if self.undo.data else (self.join_at.data | join) - split
 
-    def options(self) -> CutOptions:
-        """The cutting options that the controls show."""
+    def options(self, analysis: Analysis) -> CutOptions:
+        """The cutting options that the controls show. A slider at its first place sets nothing."""
+        is_unmoved = self.threshold.data == on_slider(analysis.threshold)
         return CutOptions(
-            threshold=self.threshold.data,
+            threshold=None if is_unmoved else self.threshold.data,
             n_segments=self.n_segments.data,
             min_chars=self.min_chars.data,
             max_chars=self.max_chars.data,
+            min_seconds=self.min_seconds.data,
+            max_seconds=self.max_seconds.data,
             headings=not self.ignore_headings.data,
             split_at=self.split_at.data,
             join_at=self.join_at.data,
         )
+
+
+def on_slider(threshold: float) -> float:
+    """The nearest value that the slider can show."""
+    return round(round(threshold / SLIDER_STEP) * SLIDER_STEP, 6)
 
 
 def sign_analysis(analysis: Analysis) -> str:

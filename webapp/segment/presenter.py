@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from textseg_core.segmentation.exports import FORMATS, location
+from textseg_core.segmentation.exports import FORMATS, export_warnings, location
 from textseg_core.segmentation.results import Segmentation
 
 _REASONS = {
@@ -51,6 +51,7 @@ class ReadingView:
         self.formats = {
             name: f.title for name, f in FORMATS.items() if document.cues or not f.timed
         }
+        self.export_warnings = export_warnings(result, "chapters")
         self.has_headings = any(block.kind == "heading" for block in document.blocks)
         self._movable = {span.start for span in document.sentences[1:]}
         row_of = {sentence.start: row for row, sentence in enumerate(result.sentences)}

@@ -21,7 +21,13 @@ from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.results import Segmentation
 from webapp.catalogue import catalogue
 from webapp.errors import status_of, wants_json
-from webapp.segment.forms import CutForm, DocumentForm, read_signed_analysis, sign_analysis
+from webapp.segment.forms import (
+    CutForm,
+    DocumentForm,
+    on_slider,
+    read_signed_analysis,
+    sign_analysis,
+)
 from webapp.segment.presenter import ReadingView
 
 blueprint = Blueprint("segment", __name__)
@@ -31,7 +37,6 @@ SAMPLES = {
     "allotment.md": "Notes with headings",
     "talk.srt": "Captions of a talk",
 }
-SAMPLE_KINDS = {"talk.srt": "lecture"}
 
 
 @blueprint.route("/segment", methods=["GET", "POST"])
@@ -41,14 +46,15 @@ def page() -> ResponseReturnValue:
         document = _document(form)
         if document is None:
             return _render(form)
-        result = catalogue().segmenter(form.model.data).segment(document, kind=form.kind.data)
+        segmenter = catalogue().segmenter(form.model.data)
+        result = segmenter.segment(document, kind=form.kind.data or None)
     except InputError as error:
         return _render(form, error=error)
     controls = CutForm(
         formdata=None,
         analysis=sign_analysis(result.analysis),
         kind=form.kind.data,
-        threshold=result.threshold,
+        threshold=on_slider(result.threshold),
     )
     return _render(form, result, controls)
 
@@ -74,7 +80,7 @@ def recut() -> ResponseReturnValue:
     try:
         controls.check()
         controls.apply_click()
-        result = analysis.cut(_fit_for_the_page(controls.options(), analysis.document))
+        result = analysis.cut(_fit_for_the_page(controls.options(analysis), analysis.document))
         if controls.download.data:
             return _download(result, controls.download.data)
     except InputError as error:
@@ -91,7 +97,6 @@ def _document(form: DocumentForm) -> Document | None:
         sample = request.args.get("sample")
         if sample is not None and sample not in SAMPLES:
             abort(404, "There is no such sample.")
-        form.kind.data = SAMPLE_KINDS.get(sample or "", "article")
         return read_document(Path(__file__).parents[1] / "samples" / sample) if sample else None
     form.check()
     if upload := form.file.data:
@@ -132,7 +137,7 @@ def _changes(view: ReadingView, controls: CutForm) -> ResponseReturnValue:
     def part(name: str, *arguments: object) -> str:
         return str(get_template_attribute("segment/parts.html", name)(*arguments))
 
-    parts = {name: part(name, view) for name in ("summary", "chart", "outline")}
+    parts = {name: part(name, view) for name in ("summary", "chart", "outline", "advice")}
     parts["manual"] = part("manual", controls)
     if request.form.get("rows_key") != view.rows_key:
         return {"parts": parts | {"rows": part("rows", view)}}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from textseg_core.corpus_io.splits import Corpus
@@ -29,6 +29,9 @@ class LabelledDocument:
     ends: list[Ends]
     headings: list[str]  # of each sentence's segment; a training target, never an input
     has_paragraphs: bool
+    speakers: list[str] = field(default_factory=list)  # one for each sentence, or none at all
+    language: str = "en"
+    lead: int = 0  # sentences above the first heading, if they were kept
 
     @property
     def boundaries(self) -> list[bool]:
@@ -42,28 +45,33 @@ class LabelledDocument:
 
 
 def read_documents(
-    corpus: Corpus, split: str, granularity: Granularity = "coarse"
+    corpus: Corpus, split: str, granularity: Granularity = "coarse", keep_lead: bool = False
 ) -> Iterator[LabelledDocument]:
     """The split's documents that have at least two sentences."""
-    documents = (label(record, granularity) for record in corpus.read(split, Record))
-    return (document for document in documents if len(document.sentences) > 1)
+    documents = (label(record, granularity, keep_lead) for record in corpus.read(split, Record))
+    return (document for document in documents if len(document.sentences) - document.lead > 1)
 
 
-def label(record: Record, granularity: Granularity = "coarse") -> LabelledDocument:
+def label(
+    record: Record, granularity: Granularity = "coarse", keep_lead: bool = False
+) -> LabelledDocument:
     """Drop the lead and placeholders. If coarse, fold subsections into their parents."""
     sentences: list[str] = []
     ends: list[Ends] = []
     headings: list[str] = []
+    speakers: list[str] = []
 
     def close(unit: Ends) -> None:
         if ends:
             ends[-1] = max(ends[-1], unit)
 
-    heading = ""
+    heading, lead = "", 0
     for section in record.sections:
-        if section.level == LEAD_LEVEL:
+        if section.level == LEAD_LEVEL and (sentences or not keep_lead):
             continue
-        starts_segment = section.level == TOP_LEVEL or granularity == "fine"
+        starts_segment = (
+            section.level == TOP_LEVEL or granularity == "fine" or 0 < lead == len(ends)
+        )
         if starts_segment:
             heading = section.heading
         close(Ends.SECTION if starts_segment else Ends.SUBSECTION)
@@ -74,6 +82,11 @@ def label(record: Record, granularity: Granularity = "coarse") -> LabelledDocume
                 sentences.append(_PLACEHOLDER.sub("", sentence))
                 ends.append(Ends.SENTENCE)
                 headings.append(heading)
+                speakers.append(section.speakers[index] if index < len(section.speakers) else "")
+        if section.level == LEAD_LEVEL:
+            lead = len(sentences)
     close(Ends.SECTION)
     has_paragraphs = any(section.paragraph_starts for section in record.sections)
-    return LabelledDocument(sentences, ends, headings, has_paragraphs)
+    language = record.lang.partition("-")[0].lower() or "en"
+    named = speakers if any(speakers) else []
+    return LabelledDocument(sentences, ends, headings, has_paragraphs, named, language, lead)

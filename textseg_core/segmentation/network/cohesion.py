@@ -11,6 +11,8 @@ FEATURES = 3 * len(CHAIN_DISTANCES) + 6
 WINDOWS = (1, 2, 4, 8, 16)  # sentences on each side of a gap
 SIMILARITIES = 2 * len(WINDOWS)
 NEIGHBOURS = 8  # sentences on each side of a sentence
+CONTEXT = 9
+_LONGEST = 1_500  # sentences; too few training documents are longer for a length to mean more
 
 
 def gap_features(
@@ -30,6 +32,28 @@ def gap_features(
         np.log1p(position[::-1]) / 3,
     ]
     return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def context(
+    lengths: NDArray[np.int64], speakers: NDArray[np.int64], before: int, after: int
+) -> NDArray[np.float32]:  # [N], [N] -> [N, CONTEXT]
+    """For each sentence: its place in the whole document, and who speaks for how long.
+
+    An author makes longer sections of a longer text. A host, who says little, opens most topics.
+    """
+    count = len(lengths)
+    columns = np.zeros((count, CONTEXT), np.float32)
+    position, total = before + np.arange(count), before + count + after
+    columns[:, 0] = np.log1p(position.clip(max=_LONGEST)) / 2 - 2
+    columns[:, 1] = np.log((total - position).clip(max=_LONGEST)) / 2 - 2
+    columns[:, 2] = np.log(min(total, _LONGEST)) - 5
+    if (changes := speakers[1:] != speakers[:-1]).any():
+        turn_of = np.concatenate([[0], changes.cumsum()])
+        turn_size = np.log(np.bincount(turn_of, lengths))[turn_of] / 2 - 2
+        share = 3 * np.bincount(speakers, lengths)[speakers] / lengths.sum() - 1.5
+        columns[:, 3], columns[:, 4], columns[:, 5] = 1, turn_size, share
+        columns[:-1, 6:] = changes[:, None] * np.stack([2 * changes, turn_size[1:], share[1:]], 1)
+    return columns
 
 
 def window_similarities(vectors: Tensor, mask: Tensor) -> Tensor:
@@ -52,9 +76,9 @@ def window_similarities(vectors: Tensor, mask: Tensor) -> Tensor:
 
 def neighbour_similarities(vectors: Tensor) -> Tensor:
     """Cosines with each near sentence: [B, T, E], unit or zero -> [B, T, 2 * NEIGHBOURS]."""
-    padded, length = F.pad(vectors, (0, 0, NEIGHBOURS, NEIGHBOURS)), vectors.size(1)
-    shifts = (shift for shift in range(2 * NEIGHBOURS + 1) if shift != NEIGHBOURS)
-    return torch.stack([(vectors * padded[:, s : s + length]).sum(-1) for s in shifts], dim=-1)
+    cosines = F.pad(vectors @ vectors.mT, (NEIGHBOURS, NEIGHBOURS))  # [B, T, T + 2 * NEIGHBOURS]
+    band = cosines.unfold(2, 2 * NEIGHBOURS + 1, 1).diagonal(dim1=1, dim2=2).mT
+    return torch.cat([band[..., :NEIGHBOURS], band[..., NEIGHBOURS + 1 :]], dim=-1)
 
 
 def _lexical_chains(

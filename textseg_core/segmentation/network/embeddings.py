@@ -19,7 +19,8 @@ Embed = Callable[[Sequence[str]], Embeddings]
 
 MAX_TOKENS = 48
 _MAX_CHARACTERS = 20 * MAX_TOKENS  # the rest need not be tokenised to be dropped
-_BATCH_SENTENCES = 32
+_BATCH_CHARACTERS = 4_000
+_TEXT_OVERHEAD = 10  # its opening and closing tokens, in characters
 
 
 class Embedder:
@@ -43,9 +44,11 @@ class Embedder:
     def __call__(self, sentences: Sequence[str]) -> Embeddings:
         """Each sentence's embedding, from its first `MAX_TOKENS` tokens."""
         embeddings = np.empty((len(sentences), self.size), np.float16)
-        order = np.argsort([len(sentence) for sentence in sentences], kind="stable")
-        for first in range(0, len(order), _BATCH_SENTENCES):
-            group = order[first : first + _BATCH_SENTENCES]
+        sizes = np.array([min(len(sentence), 5 * MAX_TOKENS) for sentence in sentences], np.int64)
+        order = np.argsort(sizes, kind="stable")
+        batch_of = (sizes[order] + _TEXT_OVERHEAD).cumsum() // _BATCH_CHARACTERS
+        for batch in np.unique(batch_of):
+            group = order[batch_of == batch]
             # The tokenizer refuses a lone surrogate.
             texts = [sentences[i][:_MAX_CHARACTERS].encode(errors="ignore").decode() for i in group]
             rows = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]

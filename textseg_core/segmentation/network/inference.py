@@ -8,11 +8,19 @@ import torch
 from numpy.typing import NDArray
 
 from textseg_core.models.checkpoints import Checkpoint
+from textseg_core.segmentation.kinds import KINDS, Kind
 from textseg_core.segmentation.network.embeddings import Embedder
 from textseg_core.segmentation.network.inputs import Featurizer, Passage
 from textseg_core.segmentation.network.model import HierarchicalSegmenter, SegmenterSettings
 
 _BATCH_SENTENCES = 1_600
+
+
+class Prediction(NamedTuple):
+    """What the network makes of a passage of N sentences."""
+
+    probabilities: NDArray[np.float64]  # [N], that a segment ends after each; 1 for the last
+    kind: Kind  # an article, unless the network tells otherwise
 
 
 class Predictor:
@@ -21,12 +29,13 @@ class Predictor:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.settings = checkpoint.settings(SegmenterSettings)
         vocabulary, base = checkpoint.vocabulary(), self.settings.base
-        self.featurizer = Featurizer(vocabulary, Embedder(base) if base else None)
         self.network = HierarchicalSegmenter(self.settings, len(vocabulary)).eval()
         checkpoint.load_weights(self.network)
+        rarity = None if self.network.rarity is None else self.network.rarity.numpy()
+        self.featurizer = Featurizer(vocabulary, rarity, Embedder(base) if base else None)
 
-    def __call__(self, passages: Sequence[Passage]) -> list[NDArray[np.float64]]:
-        """Each passage's boundary probabilities, as `predict` gives them."""
+    def __call__(self, passages: Sequence[Passage]) -> list[Prediction]:
+        """Each passage's boundary probabilities and kind, as `predict` gives them."""
         return predict(self.network, self.featurizer, passages, self.settings.window)
 
 
@@ -40,8 +49,9 @@ class _Window(NamedTuple):
 @torch.inference_mode()
 def predict(
     network: HierarchicalSegmenter, featurizer: Featurizer, passages: Sequence[Passage], window: int
-) -> list[NDArray[np.float64]]:
-    """For each sentence, the probability that a segment ends after it: 1 for a document's last."""
+) -> list[Prediction]:
+    """Read the passages in windows of so many sentences, which vote on the kind."""
+    votes = np.zeros((len(passages), len(KINDS)))
     results = [np.ones(len(passage)) for passage in passages]
     windows = [w for i, passage in enumerate(passages) for w in _windows(i, len(passage), window)]
     windows.sort(key=lambda w: w.start - w.stop)
@@ -49,12 +59,16 @@ def predict(
         count = max(1, _BATCH_SENTENCES // (windows[0].stop - windows[0].start))
         group, windows = windows[:count], windows[count:]
         pieces = [passages[w.document][w.start : w.stop] for w in group]
-        logits = network(featurizer.collate(pieces, network.vectors.device))
+        logits, kinds = network(featurizer.collate(pieces, network.vectors.device))
+        if kinds is not None:
+            np.add.at(votes, [w.document for w in group], kinds.softmax(1).cpu().numpy())
         for w, row in zip(group, logits.sigmoid().cpu().split([*map(len, pieces)]), strict=True):
             results[w.document][w.kept] = row[
                 w.kept.start - w.start : w.kept.stop - w.start
             ].numpy()
-    return results
+    return [
+        Prediction(row, KINDS[best]) for row, best in zip(results, votes.argmax(1), strict=True)
+    ]
 
 
 def _windows(document: int, length: int, size: int) -> Iterator[_Window]:

@@ -13,7 +13,7 @@ from torch.nn import functional as F
 from textseg_core.models.hub import Base
 from textseg_core.nn.encoders import BiRNN, Cell, Transformer
 from textseg_core.schema import Positive, Settings, Share
-from textseg_core.segmentation.kinds import Kind, Tuning
+from textseg_core.segmentation.kinds import KINDS, Kind, Tuning
 from textseg_core.segmentation.network import cohesion
 from textseg_core.segmentation.network.heads import HEADS
 from textseg_core.segmentation.network.inputs import Batch
@@ -21,12 +21,13 @@ from textseg_core.segmentation.network.sentence_encoders import (
     BagEncoder,
     ContextEncoder,
     Pooling,
+    WordStates,
     make_pooling,
     regroup,
 )
 from textseg_core.segmentation.records import Granularity
 
-OPENING_WORDS = 3
+VECTOR_STEP = 0.25  # of a piece's vector, which has unit variance and is kept in whole steps
 SIDE_BOUNDARIES = 2  # paragraph and subsection ends
 
 Layers = Cell | Literal["transformer"]
@@ -36,13 +37,18 @@ class SegmenterSettings(Settings, frozen=True):
     """The `[model]` table of a segmenter."""
 
     vocabulary_size: Positive = 50_000
-    vector_size: Positive = 128
+    vector_size: Positive = 128  # of word2vec
+    # Above 0, the vocabulary is of word pieces, and each also has a vector of this size in a space
+    # that all languages share.
+    aligned_size: Annotated[int, msgspec.Meta(ge=0)] = 0
     sentence_encoder: Literal["bag"] | Layers = "bag"
     sentence_size: Positive = 128
     sentence_layers: Positive = 2  # not the bag encoder
     learnt_words: Positive = 6_000  # the bag encoder only
     pooling: Pooling = "max"
     cues: bool = True  # False gives the paper's model, which reads the pooled vector alone
+    opening_words: Positive = 3  # of each sentence, among its cues
+    document_cues: bool = False  # also reads the speakers and the whole length, and tells the kind
     document_encoder: Layers = "lstm"
     document_size: Positive = 128
     document_layers: Positive = 2
@@ -56,6 +62,7 @@ class SegmenterSettings(Settings, frozen=True):
     base_size: int = 0  # set from the base
     threshold: Share = 0.5  # set by validation
     kinds: dict[Kind, Tuning] = msgspec.field(default_factory=dict)  # likewise
+    languages: tuple[str, ...] = ()  # set from the corpora
 
     def __post_init__(self) -> None:
         for level, layers, size in (
@@ -75,26 +82,36 @@ class SentenceCues(nn.Module):
     def __init__(self, settings: SegmenterSettings, word_size: int) -> None:
         super().__init__()
         self.output_size = 3 * settings.document_size // 2
-        content_size = (1 + OPENING_WORDS) * word_size + settings.vector_size
+        self.opening_words, self.document_cues = settings.opening_words, settings.document_cues
+        topic_size = settings.vector_size + settings.aligned_size
+        content_size = (1 + self.opening_words) * word_size + topic_size
+        ties_size = cohesion.FEATURES + cohesion.SIMILARITIES
+        if self.document_cues:
+            ties_size += cohesion.CONTEXT + cohesion.SIMILARITIES + 2 * cohesion.NEIGHBOURS
         self.content = nn.Linear(content_size, self.output_size)
-        self.ties = nn.Linear(cohesion.FEATURES + cohesion.SIMILARITIES, self.output_size)
+        self.ties = nn.Linear(ties_size, self.output_size)
         self.norm = nn.LayerNorm(self.output_size)
         self.dropout = nn.Dropout(settings.dropout)
 
-    def forward(self, pooled: Tensor, words: Tensor, batch: Batch, vectors: Tensor) -> Tensor:
-        """Each sentence's vector [N, S], from its `pooled` vector and its `words` [W, S]."""
+    def forward(self, pooled: Tensor, words: WordStates, batch: Batch, vectors: Tensor) -> Tensor:
+        """Each sentence's vector [N, S], from its `pooled` vector and its words."""
         starts = batch.lengths.cumsum(0) - batch.lengths  # [N]
-        places = torch.arange(OPENING_WORDS, device=starts.device)
-        openings = starts[:, None] + places.minimum(batch.lengths[:, None] - 1)  # [N, 3]
-        sums = F.embedding_bag(
-            batch.ids, vectors, starts, mode="sum", per_sample_weights=batch.weights
-        )
+        places = torch.arange(self.opening_words, device=starts.device)
+        openings = words.at(starts[:, None] + places.minimum(batch.lengths[:, None] - 1))
+        sums = WordStates(vectors, batch.words).reduce(batch.lengths, "sum", batch.weights)
         topics = F.normalize(sums, dim=-1)  # [N, E]
 
         padded, mask = regroup(topics, batch.sizes)
-        ties = torch.cat([batch.features, cohesion.window_similarities(padded, mask)[mask]], dim=-1)
+        given, measured = [batch.features], [cohesion.window_similarities(padded, mask)]
+        if self.document_cues:
+            # What all the sentences share, such as their language, says nothing of a boundary.
+            centred = padded - padded.sum(1, keepdim=True) / batch.sizes[:, None, None]
+            given.append(batch.context)
+            measured.append(cohesion.window_similarities(centred, mask))
+            measured.append(3 * cohesion.neighbour_similarities(padded))
+        ties = torch.cat([*given, torch.cat(measured, dim=-1)[mask]], dim=-1)
         scaled = topics * topics.size(1) ** 0.5
-        content = torch.cat([pooled, F.embedding(openings, words).flatten(1), scaled], dim=-1)
+        content = torch.cat([pooled, openings.flatten(1), scaled], dim=-1)
         return F.gelu(self.norm(self.content(self.dropout(content)) + self.ties(ties)))
 
 
@@ -126,12 +143,16 @@ class BaseCues(nn.Module):
 class HierarchicalSegmenter(nn.Module):
     """Reads words into sentence vectors, reads those in order, and scores each gap."""
 
-    vectors: Tensor  # [V, E], frozen word2vec
+    vectors: Tensor  # [V, E], frozen: word2vec, and for pieces the aligned vector after it
+    rarity: Tensor | None  # [V], of pieces; near 0 for one that is common in any language
 
     def __init__(self, settings: SegmenterSettings, vocabulary_size: int) -> None:
         super().__init__()
-        self.register_buffer("vectors", torch.zeros(vocabulary_size, settings.vector_size))
-        sizes = settings.vector_size, settings.sentence_size
+        sizes = settings.vector_size + settings.aligned_size, settings.sentence_size
+        pieces = settings.aligned_size > 0
+        precision = torch.int8 if pieces else torch.float32
+        self.register_buffer("vectors", torch.zeros(vocabulary_size, sizes[0], dtype=precision))
+        self.register_buffer("rarity", torch.ones(vocabulary_size) if pieces else None)
         self.sentence_encoder = (
             BagEncoder(*sizes, settings.learnt_words)
             if settings.sentence_encoder == "bag"
@@ -155,18 +176,29 @@ class HierarchicalSegmenter(nn.Module):
         size = self.document_encoder.output_size
         self.head = HEADS[settings.head](size)
         self.side_head = nn.Linear(size, SIDE_BOUNDARIES + settings.heading_words)
+        self.kind_head = nn.Linear(size, len(KINDS)) if settings.document_cues else None
 
-    def forward(self, batch: Batch) -> Tensor:
-        """Each sentence's boundary logit [N]. That of a document's last means nothing."""
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
+        """Each sentence's boundary logit [N], and each document's logits of `KINDS` [B, K].
+
+        The boundary logit of a document's last sentence means nothing.
+        """
         states, mask = self.encode(batch)
-        return self.head(states, gap_mask(mask))[mask]
+        return self.head(states, gap_mask(mask))[mask], self.kind_logits(states, batch)
+
+    def kind_logits(self, states: Tensor, batch: Batch) -> Tensor | None:  # [B, T, H] -> [B, K]
+        """From each document's mean state. None for a model that does not tell the kind."""
+        return self.kind_head(states.sum(1) / batch.sizes[:, None]) if self.kind_head else None
 
     def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:  # states [B, T, H], mask [B, T]
         """Each sentence's state in the context of its document."""
-        words = self.sentence_encoder(batch.ids, batch.lengths, self.vectors)  # [W, S]
+        vectors = self.vectors.index_select(0, batch.distinct)  # [U, E]
+        if not vectors.is_floating_point():
+            vectors = vectors.float().mul_(VECTOR_STEP)
+        words = self.sentence_encoder(batch, vectors)
         sentences = self.pooling(words, batch.lengths)  # [N, S]
         if self.cues:
-            sentences = self.cues(sentences, words, batch, self.vectors)
+            sentences = self.cues(sentences, words, batch, vectors)
         if self.base_cues:
             sentences = sentences + self.base_cues(batch.embeddings, batch.sizes)
         documents, mask = regroup(sentences, batch.sizes)  # [B, T, S], [B, T]

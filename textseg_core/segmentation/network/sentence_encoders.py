@@ -1,19 +1,37 @@
 """Exchangeable ways from a sentence's words to its vector.
 
-Words travel flat, W of them for N sentences, so that none of the work is spent on padding.
+Words travel flat, W of them for N sentences, so that none of the work is spent on padding. An
+encoder takes the `vectors` [U, E] of the batch's distinct words.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from textseg_core.nn.encoders import BiRNN, Transformer, length_mask
+from textseg_core.segmentation.network.inputs import Batch
 
 Pooling = Literal["max", "min", "mean", "attention", "last"]
 
 _GROUP_SENTENCES = 64
+
+
+class WordStates(NamedTuple):
+    """Word i has the state `table[rows[i]]`. Words that share a state share a row."""
+
+    table: Tensor  # [R, H]
+    rows: Tensor  # [W]
+
+    def at(self, places: Tensor) -> Tensor:  # [...] -> [..., H]
+        """The states of the words at these places."""
+        return F.embedding(self.rows[places], self.table)
+
+    def reduce(self, lengths: Tensor, mode: str, weights: Tensor | None = None) -> Tensor:
+        """The "max", "mean" or weighted "sum" of each sentence's states: [N] -> [N, H]."""
+        starts = lengths.cumsum(0) - lengths
+        return F.embedding_bag(self.rows, self.table, starts, mode=mode, per_sample_weights=weights)
 
 
 class BagEncoder(nn.Module):
@@ -26,11 +44,10 @@ class BagEncoder(nn.Module):
         self.learnt = nn.Embedding(learnt_words + 1, size, padding_idx=learnt_words)
         nn.init.zeros_(self.learnt.weight)
 
-    def forward(self, ids: Tensor, lengths: Tensor, vectors: Tensor) -> Tensor:  # [W] -> [W, H]
+    def forward(self, batch: Batch, vectors: Tensor) -> WordStates:
         """A state for each word, computed once for each distinct word."""
-        distinct, inverse = ids.unique(return_inverse=True)
-        learnt = self.learnt(distinct.clamp(max=self.learnt.num_embeddings - 1))
-        return F.embedding(inverse, self.projection(vectors[distinct]) + learnt)
+        learnt = self.learnt(batch.distinct.clamp(max=self.learnt.num_embeddings - 1))
+        return WordStates(self.projection(vectors) + learnt, batch.words)
 
 
 class ContextEncoder(nn.Module):
@@ -41,8 +58,9 @@ class ContextEncoder(nn.Module):
         self.layers = layers
         self.output_size = layers.output_size
 
-    def forward(self, ids: Tensor, lengths: Tensor, vectors: Tensor) -> Tensor:  # [W] -> [W, H]
+    def forward(self, batch: Batch, vectors: Tensor) -> WordStates:
         """A state for each word."""
+        ids, lengths = batch.words, batch.lengths
         starts = lengths.cumsum(0) - lengths
         states, origins = [], []
         # Padded to the batch's longest, the mean sentence would be mostly padding.
@@ -51,7 +69,7 @@ class ContextEncoder(nn.Module):
             places = (starts[group, None] + torch.arange(mask.size(1), device=ids.device)) * mask
             states.append(self.layers(vectors[ids[places]], mask)[mask])
             origins.append(places[mask])
-        return F.embedding(torch.cat(origins).argsort(), torch.cat(states))
+        return WordStates(torch.cat(states), torch.cat(origins).argsort())
 
 
 class FixedPooling(nn.Module):
@@ -61,20 +79,21 @@ class FixedPooling(nn.Module):
         super().__init__()
         self.mode = mode
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:  # [W, H], [N] -> [N, H]
+    def forward(self, words: WordStates, lengths: Tensor) -> Tensor:  # [N] -> [N, H]
         """A vector for each sentence."""
         if self.mode == "min":
-            return -_reduce(-states, lengths, "max")
-        return _reduce(states, lengths, self.mode)
+            return -WordStates(-words.table, words.rows).reduce(lengths, "max")
+        return words.reduce(lengths, self.mode)
 
 
 class LastPooling(nn.Module):
     """Each direction's final state. The backward half's is at the first word."""
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:  # [W, H], [N] -> [N, H]
+    def forward(self, words: WordStates, lengths: Tensor) -> Tensor:  # [N] -> [N, H]
         """A vector for each sentence."""
-        stops, half = lengths.cumsum(0), states.size(1) // 2
-        return torch.cat([states[stops - 1, :half], states[stops - lengths, half:]], dim=-1)
+        stops, half = lengths.cumsum(0), words.table.size(1) // 2
+        last, first = words.at(stops - 1), words.at(stops - lengths)
+        return torch.cat([last[:, :half], first[:, half:]], dim=-1)
 
 
 class AttentionPooling(nn.Module):
@@ -84,11 +103,13 @@ class AttentionPooling(nn.Module):
         super().__init__()
         self.score = nn.Sequential(nn.Linear(size, size), nn.Tanh(), nn.Linear(size, 1, bias=False))
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:  # [W, H], [N] -> [N, H]
+    def forward(self, words: WordStates, lengths: Tensor) -> Tensor:  # [N] -> [N, H]
         """A vector for each sentence."""
-        scores, mask = regroup(self.score(states), lengths)  # [N, L, 1], [N, L]
+        scores, mask = regroup(
+            F.embedding(words.rows, self.score(words.table)), lengths
+        )  # [N, L, 1], [N, L]
         weights = scores.masked_fill(~mask[..., None], -float("inf")).softmax(1)[mask]  # [W, 1]
-        return _reduce(states * weights, lengths, "sum")
+        return words.reduce(lengths, "sum", weights[:, 0].to(words.table.dtype))
 
 
 def make_pooling(pooling: Pooling, size: int) -> nn.Module:
@@ -101,8 +122,3 @@ def regroup(flat: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
     """[sum of lengths, H], [G] -> zero-padded [G, longest, H] and its mask [G, longest]."""
     mask = length_mask(lengths, int(lengths.max()))
     return flat.new_zeros(*mask.shape, flat.size(1)).index_put((mask,), flat), mask
-
-
-def _reduce(states: Tensor, lengths: Tensor, mode: str) -> Tensor:  # [W, H], [N] -> [N, H]
-    every_word = torch.arange(len(states), device=states.device)
-    return F.embedding_bag(every_word, states, lengths.cumsum(0) - lengths, mode=mode)

@@ -1,16 +1,14 @@
-"""Training examples, the counts that encode them, and the variations that they are shown in."""
+"""Training examples, and the counts that encode them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
-from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
-from textseg_core.segmentation.corpus.labelled import Ends, LabelledDocument
+from textseg_core.segmentation.corpus.labelled import LabelledDocument
 from textseg_core.segmentation.network.inputs import Passage
 from textseg_core.text.vocabulary import PAD, Vocabulary
 from textseg_core.text.words import STOPWORDS, words
@@ -23,82 +21,43 @@ class Example:
     passage: Passage
     ends: NDArray[np.int64]  # [N], values of Ends
     headings: NDArray[np.int64]  # [N], ids of heading words; PAD where there is none to learn
+    kind: int = 0  # its place in KINDS
+    language: str = ""
+    lead: int = 0  # sentences above the first heading
 
     def __len__(self) -> int:
         return len(self.ends)
 
     def __getitem__(self, span: slice) -> "Example":
-        return Example(self.passage[span], self.ends[span], self.headings[span])
+        passage, ends, headings = self.passage[span], self.ends[span], self.headings[span]
+        return Example(passage, ends, headings, self.kind, self.language)
 
+    def showing(self, **inputs: object) -> "Example":
+        """The same labels, with these fields of the passage replaced."""
+        return replace(self, passage=replace(self.passage, **inputs))  # type: ignore[arg-type]
 
-def crop(example: Example, size: int) -> list[Example]:
-    """Equal pieces of at most `size` sentences."""
-    pieces = -(-len(example) // size)
-    edges = np.linspace(0, len(example), pieces + 1).astype(int)
-    return [example[start:stop] for start, stop in pairwise(edges)]
-
-
-def join_excerpts(draw: Callable[[], Example], random: Random) -> Example:
-    """Excerpts of unrelated documents, as in Choi 2000: the topic alone shows each boundary.
-
-    Sometimes there is only one, since a text need not have a boundary at all.
-    """
-    parts = [_excerpt(draw(), random) for _ in range(random.randint(1, 8))]
-    ends = np.concatenate([np.append(part.ends[:-1], Ends.SECTION) for part in parts])
-    passage = Passage(
-        np.concatenate([part.passage.ids for part in parts]),
-        np.concatenate([part.passage.lengths for part in parts]),
-        ends >= Ends.PARAGRAPH,
-        np.concatenate([part.passage.embeddings for part in parts]),
-    )
-    return Example(passage, ends, np.concatenate([part.headings for part in parts]))
-
-
-def as_word_windows(example: Example, random: Random) -> Example:
-    """The text as if it had no punctuation, each boundary moved to the nearest window's edge."""
-    size, total = random.randint(10, 25), len(example.passage.ids)
-    edges = np.append(np.arange(size, total, size), total)
-    sentence_edges = example.passage.lengths.cumsum()
-    nearest = (np.rint(sentence_edges / size).astype(int) - 1).clip(0, len(edges) - 1)
-    ends = np.zeros(len(edges), dtype=np.int64)
-    np.maximum.at(ends, nearest, example.ends)
-    # To spare the encoder, a window's embedding is the mean of those of its words' sentences.
-    by_word = example.passage.embeddings.astype(np.float32).repeat(example.passage.lengths, axis=0)
-    sums = np.add.reduceat(by_word, np.arange(0, total, size))
-    embeddings = (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float16)
-    lengths = np.diff(edges, prepend=0)
-    passage = Passage(example.passage.ids, lengths, np.zeros(len(edges), bool), embeddings)
-    return Example(passage, ends, example.headings[np.searchsorted(sentence_edges, edges)])
-
-
-def vary_paragraphs(example: Example, shown_share: float, random: Random) -> Example:
-    """Hide the paragraph breaks, or show them: mostly as they are, sometimes fewer or more."""
-    marks = example.passage.paragraph_ends
-    noise = np.random.default_rng(random.getrandbits(32)).random(len(marks))
-    if random.random() >= shown_share:
-        marks = np.zeros_like(marks)
-    elif marks.any():
-        fewer, more = marks & (noise < random.uniform(0, 0.7)), marks | (noise < random.random())
-        marks = random.choices([marks, fewer, more], weights=[7, 2, 1])[0]
-    return replace(example, passage=replace(example.passage, paragraph_ends=marks))
-
-
-def _excerpt(example: Example, random: Random) -> Example:
-    edges = [0, *np.flatnonzero(example.ends[:-1] == Ends.SECTION) + 1, len(example)]
-    start, stop = random.choice(list(pairwise(edges)))
-    size = random.randint(3, 14)
-    start = random.randint(start, max(start, stop - size))
-    return example[start : min(start + size, stop)]
+    def excerpt(self, start: int, stop: int) -> "Example":
+        """A run of sentences as a document of its own."""
+        return self[start:stop].showing(before=0, after=0)
 
 
 class CorpusCounts:
-    """Counts the training documents, their words and their headings' words, in one pass."""
+    """Counts the training documents, their words and their headings' words, in one pass.
 
-    def __init__(self, documents: Iterable[LabelledDocument]) -> None:
-        self.documents, self.words, self._heading_words = 0, Counter[str](), Counter[str]()
+    `words` has each language's counts of what `split` finds.
+    """
+
+    def __init__(
+        self, documents: Iterable[LabelledDocument], split: Callable[[str], Iterable[str]] | None
+    ) -> None:
+        self.documents, self._heading_words = 0, Counter[str]()
+        self.words: dict[str, Counter[str]] = defaultdict(Counter)
+        self.sentences = Counter[str]()  # of each language
         for document in documents:
             self.documents += 1
-            self.words.update(words(" ".join(document.sentences)))
+            self.sentences[document.language] += len(document.sentences)
+            if split:
+                self.words[document.language].update(split(" ".join(document.sentences)))
             for heading in dict.fromkeys(document.headings):
                 self._heading_words.update(dict.fromkeys(words(heading), 1))
         for word in STOPWORDS:

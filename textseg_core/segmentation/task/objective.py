@@ -1,7 +1,7 @@
 """Trains the hierarchical segmenter."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from random import Random
@@ -11,19 +11,17 @@ import numpy as np
 import torch
 from msgspec import field
 from msgspec.structs import replace
-from safetensors.torch import load_file, save
 from torch import Tensor
 from torch.nn import functional as F
 from tqdm import tqdm
 
 from textseg_core.corpus_io.splits import Corpus
 from textseg_core.errors import InputError
-from textseg_core.files import write_atomically
 from textseg_core.models.cards import Scores
-from textseg_core.schema import NonNegative, Positive, Settings, Share, parse
+from textseg_core.schema import NonNegative, Positive, parse
 from textseg_core.segmentation import metrics
 from textseg_core.segmentation.corpus.labelled import Ends, LabelledDocument, read_documents
-from textseg_core.segmentation.kinds import Speech
+from textseg_core.segmentation.kinds import KINDS, Speech
 from textseg_core.segmentation.network.embeddings import Embed, Embedder
 from textseg_core.segmentation.network.inference import predict
 from textseg_core.segmentation.network.inputs import Featurizer
@@ -33,32 +31,24 @@ from textseg_core.segmentation.network.model import (
     SegmenterSettings,
     gap_mask,
 )
-from textseg_core.segmentation.task.examples import (
-    CorpusCounts,
-    Example,
-    as_word_windows,
-    crop,
-    join_excerpts,
-    vary_paragraphs,
-)
+from textseg_core.segmentation.task.epochs import Epochs, Mix
+from textseg_core.segmentation.task.examples import CorpusCounts, Example
 from textseg_core.segmentation.task.spool import SpooledExample, cached, spool
+from textseg_core.segmentation.task.tables import Tables
+from textseg_core.segmentation.task.translation import Translator
 from textseg_core.segmentation.task.tuning import (
     ScoredDocument,
     best_threshold,
     tune,
 )
-from textseg_core.segmentation.task.word_vectors import (
-    VectorFile,
-    load_word_vectors,
-    train_word_vectors,
-)
-from textseg_core.text.vocabulary import PAD, Vocabulary
+from textseg_core.text.vocabulary import PAD
 from textseg_core.training.task import Setup, sort_by_length
 
-WORD2VEC = "word2vec.safetensors"  # in the run's cache
+_KIND_WEIGHT = 0.02
+_LANGUAGE_SENTENCES = 200  # a model that has read fewer does not know the language
 
 
-class Objective(Settings, frozen=True):
+class Objective(Mix, frozen=True):
     """The `[objective]` table of a segmenter."""
 
     dev: tuple[str, ...] = ()  # the corpora that pick the checkpoint and threshold; by default all
@@ -66,14 +56,9 @@ class Objective(Settings, frozen=True):
     kinds: dict[Speech, tuple[str, ...]] = field(default_factory=dict)
     max_documents: Positive | None = None  # from each corpus's training split
     max_dev_documents: Positive = 2_000  # from each corpus; unlike the rest, they stay in memory
-    word2vec_epochs: Positive = 4
-    word2vec_file: str | None = None  # read the vectors, instead of training them
-    word2vec_limit: Positive = 1_000_000  # of its entries; all of GoogleNews would take 3.6 GB
     side_boundary_weight: NonNegative = 0.4
+    near_weight: NonNegative = 0.0
     heading_weight: NonNegative = 0.05
-    paragraphs_shown: Share = 0.35
-    joined_share: Share = 0.2
-    windowed_share: Share = 0.05
     # The parts that keep their starting weights.
     frozen: tuple[Literal["sentence_encoder", "cues", "document_encoder"], ...] = ()
 
@@ -90,9 +75,8 @@ class SegmentationTask:
         if self.objective.frozen and not start:
             raise InputError("[objective] freezes parts that are untrained. Give --init MODEL.")
         self.settings = _settings(setup)
-        word2vec = setup.cache / WORD2VEC
         # Opened first, so that a wrong file is reported before the corpora are read.
-        vector_file = None if start or word2vec.exists() else self._open_vector_file()
+        tables = None if start else Tables(self.objective, self.settings, setup)
 
         def named(names: Sequence[str]) -> list[Corpus]:
             return [corpus for corpus in setup.corpora if corpus.name in names]
@@ -101,7 +85,8 @@ class SegmentationTask:
         if stray := {*tuning} - {source.name for source in config.data}:
             raise InputError(f"[objective.kinds] names {min(stray)!r}, which no [[data]] does.")
         teaching = [c for c in setup.corpora if c.has("train") or c.name not in tuning]
-        counts = CorpusCounts(d for corpus in teaching for d in self._read(corpus, "train"))
+        documents = (d for corpus in teaching for d in self._read(corpus, "train"))
+        counts = CorpusCounts(documents, tables and tables.counted)
         judging = named(self.objective.dev) or teaching
         self.dev = [document for corpus in judging for document in self._read(corpus, "dev")]
         self.dev_by_kind = {
@@ -114,28 +99,34 @@ class SegmentationTask:
         if not (counts.documents and self.dev and all(chain(*self.dev_by_kind.values()))):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
-        size = self.settings.vocabulary_size
-        self.vocabulary = (
-            start.vocabulary() if start else Vocabulary.from_counts(counts.words, size)
-        )
-        self.featurizer = Featurizer(self.vocabulary, self._open_base(setup.cache))
-        encoded = (self._encode(self._read(corpus, "train"), counts) for corpus in teaching)
-        self.corpora = [corpus for each in encoded if (corpus := spool(each, setup.cache))]
-        self.train = [*chain(*self.corpora)]
-        self.network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
-        for name, part in self.network.named_children():
+        learnt = {name for name, read in counts.sentences.items() if read >= _LANGUAGE_SENTENCES}
+        languages = tuple(sorted({*self.settings.languages, *learnt}))
+        self.settings = replace(self.settings, languages=languages)
+        embed = self._open_base(setup.cache)
+        if tables:
+            self.vocabulary = tables.vocabulary(counts)
+        elif start:
+            self.vocabulary = start.vocabulary()
+        self.network = network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
+        for name, part in network.named_children():
             part.requires_grad_(name not in self.objective.frozen)
-        if start:
-            start.load_weights(self.network, optional=("base_cues.",))
-        else:
-            if not word2vec.exists():
-                vectors = self._word_vectors(vector_file, config.training.seed)
-                write_atomically(word2vec, save({"vectors": vectors}))
-            self.network.vectors = load_file(word2vec)["vectors"]
+        if tables:
+            network.rarity = tables.rarity
+        elif start:
+            start.load_weights(network, optional=("base_cues.",))
+        rarity = None if network.rarity is None else network.rarity.numpy()
+        self.featurizer = Featurizer(self.vocabulary, rarity, embed)
+
+        spooled = {c.name: spool(self._encode(c, counts), setup.cache) for c in teaching}
+        self.corpora = {name: examples for name, examples in spooled.items() if examples}
+        self.train = [*chain(*self.corpora.values())]
+        if tables:
+            network.vectors = tables.vectors(self.train, self.vocabulary)
+        self._epochs = Epochs(self.corpora, self.objective, self.vocabulary, self._translator())
 
     def batches(self, size: int, random: Random) -> list[list[SpooledExample]]:
         """One epoch of newly varied examples, in batches of similar length."""
-        examples = spool(self._vary(random), self._cache)
+        examples = spool(self._epochs.draw(self.settings.window, random), self._cache)
         # Each batch has the sentences of `size` mean documents, so that all sentences count alike.
         quota = size * sum(map(len, examples)) / len(examples)
         batches: list[list[SpooledExample]] = [[]]
@@ -162,11 +153,20 @@ class SegmentationTask:
 
         smaller = closes(Ends.PARAGRAPH, side[:, 0]) + closes(Ends.SUBSECTION, side[:, 1])
         heading = F.cross_entropy(side[:, SIDE_BOUNDARIES:], headings, reduction="none")
-        return (
-            self.network.head.loss(states, gaps, ends[inner] == Ends.SECTION)
+        boundaries = ends[inner] == Ends.SECTION
+        loss = (
+            self.network.head.loss(states, gaps, boundaries)
             + self.objective.side_boundary_weight * smaller
             + self.objective.heading_weight * (heading * (headings != PAD)).mean()
         )
+        if self.objective.near_weight:
+            logits = self.network.head(states, gaps)
+            loss = loss + self.objective.near_weight * _near_loss(logits, gaps, boundaries)
+        kinds = self.network.kind_logits(states, inputs)
+        if kinds is not None and self.objective.kinds:
+            truth = torch.tensor([example.kind for example in batch], device=self.device)
+            loss = loss + _KIND_WEIGHT * F.cross_entropy(kinds, truth)
+        return loss
 
     def validate(self) -> Scores:
         """Scores without paragraph marks, at the threshold with the least Pk."""
@@ -198,7 +198,8 @@ class SegmentationTask:
         most = (
             self.objective.max_documents if split == "train" else self.objective.max_dev_documents
         )
-        return islice(read_documents(corpus, split, self.settings.granularity), most)
+        keep_lead = split == "train" and self.objective.lead_shown > 0
+        return islice(read_documents(corpus, split, self.settings.granularity, keep_lead), most)
 
     def _score(self, documents: Sequence[LabelledDocument]) -> list[ScoredDocument]:
         passages = [
@@ -206,7 +207,7 @@ class SegmentationTask:
         ]
         answers = predict(self.network, self.featurizer, passages, self.settings.window)
         return [
-            ScoredDocument(document.boundaries, answer, passage.lengths)
+            ScoredDocument(document.boundaries, answer.probabilities, passage.lengths)
             for document, answer, passage in zip(documents, answers, passages, strict=True)
         ]
 
@@ -218,50 +219,37 @@ class SegmentationTask:
         which = zlib.crc32(repr(self.settings.base).encode())
         return cached(embedder, cache / f"embeddings-{which:08x}")
 
-    def _encode(
-        self, documents: Iterable[LabelledDocument], counts: CorpusCounts
-    ) -> Iterator[Example]:
+    def _encode(self, corpus: Corpus, counts: CorpusCounts) -> Iterator[Example]:
         class_of = counts.heading_classifier(self.settings.heading_words)
-        for document in tqdm(documents, "encoding", delay=5, mininterval=1):
-            yield Example(
-                self.featurizer.encode(document.sentences, document.paragraph_ends),
-                np.array(document.ends),
-                np.array([*map(class_of, document.headings)]),
-            )
+        spoken = (kind for kind, names in self.objective.kinds.items() if corpus.name in names)
+        kind = KINDS.index(next(spoken, "article"))
+        for each in tqdm(self._read(corpus, "train"), corpus.name, delay=5, mininterval=1):
+            passage = self.featurizer.encode(each.sentences, each.paragraph_ends, each.speakers)
+            ends, headings = np.array(each.ends), np.array([*map(class_of, each.headings)])
+            yield Example(passage, ends, headings, kind, each.language, each.lead)
 
-    def _vary(self, random: Random) -> Iterator[Example]:
-        """One epoch's examples."""
-        objective, joined = self.objective, round(len(self.train) * self.objective.joined_share)
-        # Excerpts of one corpus differ in topic alone. Small corpora get more than their share.
-        weights = [len(corpus) ** 0.5 for corpus in self.corpora]
-
-        def excerpts_of(corpus: Sequence[SpooledExample]) -> Example:
-            return join_excerpts(lambda: random.choice(corpus).load(), random)
-
-        excerpts = map(excerpts_of, random.choices(self.corpora, weights, k=joined))
-        for example in chain((each.load() for each in self.train), excerpts):
-            if random.random() < objective.windowed_share:
-                varied = as_word_windows(example, random)
-            else:
-                varied = vary_paragraphs(example, objective.paragraphs_shown, random)
-            yield from (piece for piece in crop(varied, self.settings.window) if len(piece) > 1)
-
-    def _open_vector_file(self) -> VectorFile | None:
-        if self.objective.word2vec_file is None:
+    def _translator(self) -> Translator | None:
+        if not (self.objective.translated_share or self.objective.speech.translated_share):
             return None
-        file = VectorFile.open(Path(self.objective.word2vec_file))
-        if file.size != self.settings.vector_size:
-            raise InputError(
-                f"The vectors in {file.path} have size {file.size}, not "
-                f"{self.settings.vector_size}. Set vector_size = {file.size} under [model]."
-            )
-        return file
+        if not self.settings.aligned_size:
+            raise InputError("translated_share needs a model with an aligned_size.")
+        aligned = self.network.vectors[:, self.settings.vector_size :]
+        return Translator((each.load() for each in self.train), aligned)
 
-    def _word_vectors(self, file: VectorFile | None, seed: int) -> Tensor:
-        if file:
-            return load_word_vectors(file, self.vocabulary, self.objective.word2vec_limit)
-        size, epochs = self.settings.vector_size, self.objective.word2vec_epochs
-        return train_word_vectors(self.train, self.vocabulary, size, epochs, seed)
+
+def _near_loss(logits: Tensor, gaps: Tensor, boundaries: Tensor) -> Tensor:
+    """[B, T], [B, T], [G]: how well each few gaps together tell whether one is a boundary.
+
+    A speaker changes topic over several sentences, and a chapter's time is set by ear.
+    """
+    near = metrics.NEAR
+
+    def summed(values: Tensor) -> Tensor:
+        return F.pad(values * gaps, (near, near)).unfold(1, 2 * near + 1, 1).sum(-1)[gaps]
+
+    log_none = summed(F.logsigmoid(-logits.float())).clamp(max=-1e-6)
+    some = summed(gaps.masked_scatter(gaps, boundaries).float()) > 0
+    return -torch.where(some, (-log_none.expm1()).log(), log_none).mean()
 
 
 def _settings(setup: Setup) -> SegmenterSettings:

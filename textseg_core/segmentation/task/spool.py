@@ -5,6 +5,7 @@ import io
 import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -45,17 +46,23 @@ class SpooledExample:
     def load(self) -> Example:
         """Read the example from disk."""
         self.scratch.file.seek(self.offset)
-        packed = msgpack.decode(self.scratch.file.read(self.size))
-        ends, headings, *passage = (np.ndarray(*array) for array in packed)
-        return Example(Passage(*passage), ends, headings)
+        arrays, (before, after), labels = msgpack.decode(self.scratch.file.read(self.size))
+        ends, headings, ids, lengths, breaks, speakers, embeddings = starmap(np.ndarray, arrays)
+        passage = Passage(ids, lengths, breaks, speakers, embeddings, before, after)
+        return Example(passage, ends, headings, *labels)
 
 
 def spool(examples: Iterable[Example], folder: Path) -> list[SpooledExample]:
     """Write the examples to a temporary file in `folder`, and return a handle for each."""
     scratch, spooled = _Scratch(folder), []
     for example in examples:
-        arrays = (example.ends, example.headings, *vars(example.passage).values())
-        packed = msgpack.encode([(a.shape, a.dtype.str, a.tobytes()) for a in arrays])
+        *inputs, before, after = vars(example.passage).values()
+        arrays = [
+            (array.shape, array.dtype.str, array.tobytes())
+            for array in (example.ends, example.headings, *inputs)
+        ]
+        labels = example.kind, example.language, example.lead
+        packed = msgpack.encode([arrays, (int(before), int(after)), labels])
         spooled.append(SpooledExample(scratch, scratch.file.tell(), len(packed), len(example)))
         scratch.file.write(packed)
     return spooled

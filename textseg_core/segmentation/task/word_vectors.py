@@ -96,14 +96,19 @@ class _Texts:
 
 
 def train_word_vectors(
-    examples: Sequence[SpooledExample], vocabulary: Vocabulary, size: int, epochs: int, seed: int
+    examples: Sequence[SpooledExample],
+    vocabulary: Vocabulary,
+    size: int,
+    epochs: int,
+    seed: int,
+    min_count: int = 1,
 ) -> Tensor:  # [V, size], centred, with unit variance
     # A wide window favours topic over syntax. More than one worker would not repeat a seed.
     trained = Word2Vec(
         _Texts(examples, vocabulary),
         vector_size=size,
         window=10,
-        min_count=1,
+        min_count=min_count,
         sample=1e-4,
         alpha=0.05,
         epochs=epochs,
