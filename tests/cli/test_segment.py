@@ -42,6 +42,19 @@ def test_text_has_no_colour_in_a_pipe_and_no_escapes_from_the_document(tmp_path,
     assert "\x1b" not in out
 
 
+def test_only_transcripts_among_a_folders_json_files_are_read(tmp_path, capsys):
+    assert main(["segment", BEES, "--format", "json", "--out", str(tmp_path)]) == 0
+    shutil.copy(CASES / "60_whisper.json", tmp_path / "talk.json")
+    (tmp_path / "settings.json").write_text('{"text": "Hi."}')
+    (tmp_path / "broken.json").write_text("{")
+    assert main(["segment", str(tmp_path), "--format", "json"]) == 0
+    shown = capsys.readouterr()
+    assert [Path(result["source"]).name for result in json.loads(shown.out)] == ["talk.json"]
+    assert "3 files of other types" in shown.err
+    assert main(["segment", str(tmp_path / "settings.json")]) == 1
+    assert "not a transcript" in capsys.readouterr().err
+
+
 def test_a_folder_carries_on_past_a_bad_file(folder, capsys):
     assert main(["segment", str(folder), "--format", "csv", "--n-segments", "2"]) == 1
     out, err = capsys.readouterr()

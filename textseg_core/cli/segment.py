@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from textseg_core.cli.segment_output import FolderOutput, ScreenOutput
 from textseg_core.cli.terminal import PATH, encoding_option, report_error, report_warning
-from textseg_core.documents.reading import SUFFIXES, read_document
+from textseg_core.documents.reading import SUFFIXES, is_document, read_document
 from textseg_core.errors import InputError
 from textseg_core.files import walk
 from textseg_core.segmentation.exports import FORMATS
@@ -57,7 +57,8 @@ def command(
     CutOptions(**options)  # a bad option is one error, not one for each file
     folder = FolderOutput(out, format) if out else None
     unlisted: list[str] = []
-    inputs = [*dict.fromkeys(each for name in names for each in _expand(name, folder, unlisted))]
+    found = (each for name in names for each in _expand(name, folder, encoding, unlisted))
+    inputs = [*dict.fromkeys(found)]
     for message in unlisted:
         report_error(message)
     if not inputs:
@@ -91,14 +92,16 @@ def command(
     return 1 if failed or unlisted else 0
 
 
-def _expand(name: str, output: FolderOutput | None, errors: list[str]) -> list[Input]:
+def _expand(
+    name: str, output: FolderOutput | None, encoding: str | None, errors: list[str]
+) -> list[Input]:
     """The documents that an argument stands for. What cannot be listed is added to `errors`."""
     folder = Path(name)
     if name == "-" or not folder.is_dir():
         return [Input(name, Path("stdin" if name == "-" else folder.name))]
     files = walk(folder, lambda path, cause: errors.append(f"{path}: {cause}"))
     unread = [path for path in files if not (output and output.holds(path))]
-    documents = [path for path in unread if path.suffix.lower() in SUFFIXES]
+    documents = [path for path in unread if is_document(path, encoding)]
     if len(unread) > len(documents):
         report_warning(f"{name}: {len(unread) - len(documents)} files of other types were skipped.")
     if not documents:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from textseg_core.documents import limits
-from textseg_core.documents.document import Block, BlockKind, Cue, Document, Span
+from textseg_core.documents.document import Block, BlockKind, Cue, Document, Span, Turn
 from textseg_core.documents.headings import guess_headings
 from textseg_core.documents.lines import split_paragraphs, wrap_width
 from textseg_core.documents.sentences import WINDOW_WORDS, sentence_starts, word_windows
+from textseg_core.documents.speech import Speech
 
 
 @dataclass
@@ -22,6 +23,8 @@ class Layout:
     cues: list[Cue] = field(default_factory=list)
     depths: dict[int, int] = field(default_factory=dict)  # of headings, by start
     guess_headings: bool = False  # for formats that cannot mark one
+    turns: list[Turn] = field(default_factory=list)
+    stamps: list[tuple[int, int]] = field(default_factory=list)
 
     @classmethod
     def join(
@@ -50,7 +53,11 @@ def assemble(layout: Layout) -> Document:
     runs = [(text[a:b], kind) for (a, b), (_, kind, _) in zip(pairwise(edges), found, strict=True)]
     width = wrap_width(run for run, kind in runs if kind == "paragraph")
     parts: list[tuple[list[int], BlockKind, bool]] = []
+    speech = Speech(text, layout.stamps, layout.turns) if layout.stamps else None
     for start, (run, kind), (_, _, attached) in zip(edges, runs, found, strict=False):
+        if speech and speech.has_stamp(start, start + len(run)):
+            parts.append((speech.sentence_starts(start, start + len(run)), kind, attached))
+            continue
         for starts in _split(run, kind, width):
             parts.append(([start + offset for offset in starts], kind, attached))
 
@@ -58,7 +65,8 @@ def assemble(layout: Layout) -> Document:
     if layout.guess_headings:
         texts = [(text[s[0] : end], kind) for (s, kind, _), end in zip(parts, ends, strict=True)]
         for index in guess_headings(texts):
-            parts[index] = (parts[index][0][:1], "heading", False)
+            if not (speech and speech.has_stamp(parts[index][0][0], ends[index])):
+                parts[index] = (parts[index][0][:1], "heading", False)
 
     blocks: list[Block] = []
     spans: list[Span] = []
@@ -66,7 +74,10 @@ def assemble(layout: Layout) -> Document:
     for (starts, kind, attached), end in zip(parts, ends, strict=True):
         block = Block(starts[0], end, kind, attached, layout.depths.get(starts[0], 0))
         for first, last in pairwise([*starts, end]):
-            windows = word_windows(text[first:last]) if block.is_prose else []
+            if not block.is_prose:
+                windows = []
+            else:
+                windows = speech.windows(first, last) if speech else word_windows(text[first:last])
             windowed = windowed or bool(windows)
             cuts = [first, *(first + offset for offset in windows), last]
             spans += [Span(a, b, len(blocks)) for a, b in pairwise(cuts)]
@@ -78,9 +89,15 @@ def assemble(layout: Layout) -> Document:
             "Some of the text has no sentence punctuation, so windows of about "
             f"{WINDOW_WORDS} words stand in for sentences there."
         )
-    pages, cues = tuple(layout.page_starts), tuple(layout.cues)
     return Document(
-        text, tuple(blocks), tuple(spans), warnings=tuple(warnings), page_starts=pages, cues=cues
+        text,
+        tuple(blocks),
+        tuple(spans),
+        warnings=tuple(warnings),
+        page_starts=tuple(layout.page_starts),
+        cues=tuple(layout.cues),
+        turns=tuple(layout.turns),
+        stamps=tuple(layout.stamps),
     )
 
 

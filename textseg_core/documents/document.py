@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 BlockKind = Literal["paragraph", "heading", "item", "code", "table"]
@@ -40,12 +41,21 @@ class Cue(NamedTuple):
     end_time: float
 
 
+class Turn(NamedTuple):
+    """A change of speaker, which also starts a sentence. `speaker` is "" if they are not named."""
+
+    start: int
+    speaker: str
+
+
 @dataclass(frozen=True)
 class Document:
     """A file's `text` with its structure, as `read_document` gives it to a `Segmenter`.
 
     Both `blocks` and `sentences` cover the text in order, and a blank text has neither. `warnings`
-    says what the reader left out. A PDF has `page_starts`, and captions have `cues`.
+    says what the reader left out. A PDF has `page_starts`, and captions and timed transcripts have
+    `cues`. Speech may also have `turns`, and `stamps`: the sorted, disjoint ranges of the text that
+    nobody spoke, which are speakers' labels and times.
     """
 
     text: str
@@ -56,6 +66,19 @@ class Document:
     page_starts: tuple[int, ...] = ()
     cues: tuple[Cue, ...] = ()
     format: str = ".txt"  # the suffix of the reader that made it
+    turns: tuple[Turn, ...] = ()
+    stamps: tuple[tuple[int, int], ...] = ()
+
+    def spoken(self, start: int, end: int) -> str:
+        """`text[start:end]` without the stamps. The space around them stays."""
+        if not self.stamps:
+            return self.text[start:end]
+        pieces = []
+        index = bisect_right(self.stamps, start, key=itemgetter(1))
+        while index < len(self.stamps) and self.stamps[index][0] < end:
+            pieces.append(self.text[start : self.stamps[index][0]])
+            start, index = self.stamps[index][1], index + 1
+        return "".join(pieces) + self.text[start:end]
 
     def pages(self, start: int, end: int) -> tuple[int, ...] | None:
         """The pages, counted from 1, that `text[start:end]` is printed on."""
@@ -68,6 +91,7 @@ class Document:
         """The second at which speech starts, or ends, at an offset. Within a cue, an estimate."""
         if not self.cues:
             return None
-        cue = self.cues[bisect_right(self.cues, offset - ending, key=lambda cue: cue.start) - 1]
-        share = min(1, (offset - cue.start) / (cue.end - cue.start))
+        started = bisect_right(self.cues, offset - ending, key=lambda cue: cue.start)
+        cue = self.cues[max(0, started - 1)]  # a transcript's title is above its first cue
+        share = min(1, max(0, offset - cue.start) / (cue.end - cue.start))
         return round(cue.start_time + share * (cue.end_time - cue.start_time), 3)

@@ -10,17 +10,22 @@ from textseg_core.documents import limits
 from textseg_core.documents.assembly import Layout, assemble
 from textseg_core.documents.document import Document
 from textseg_core.documents.encodings import decode_text
-from textseg_core.documents.readers.captions import read_captions
 from textseg_core.documents.readers.markdown import read_markdown, read_plain
+from textseg_core.documents.readers.transcripts.captions import read_captions
+from textseg_core.documents.readers.transcripts.typed import with_speech
+from textseg_core.documents.readers.transcripts.whisper import is_whisper, read_whisper
 from textseg_core.errors import InputError
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _BINARY_SUFFIXES = (".pdf", ".docx", ".epub")
-SUFFIXES = (".txt", ".md", ".markdown", *_HTML_SUFFIXES, ".srt", ".vtt", *_BINARY_SUFFIXES)
+TEXT_SUFFIXES = (".txt", ".md", ".markdown")
+CAPTION_SUFFIXES = (".srt", ".vtt", ".sbv")
+SUFFIXES = (*TEXT_SUFFIXES, *_HTML_SUFFIXES, *CAPTION_SUFFIXES, ".json", *_BINARY_SUFFIXES)
 
 _OPENINGS = {
     ".vtt": re.compile(r"WEBVTT(?:\s|$)"),
     ".srt": re.compile(r"(?:\d+\s+)?\d+:\d+:\d+[,.]\d+ *-+>"),
+    ".sbv": re.compile(r"\d+:\d+:\d+\.\d+ ?, ?\d+:\d+:\d+\.\d+[ \t]*[\r\n]"),
     ".html": re.compile(r"(?:<\?xml[^<>]*>\s*)?<(?:!doctype\s+)?html\b", re.IGNORECASE),
 }
 _ZIP = b"PK\x03\x04"
@@ -38,10 +43,10 @@ def read_document(
 ) -> Document:
     """Read a document from a path, from bytes or from a file opened with "rb".
 
-    The formats are plain text, Markdown, HTML, PDF, DOCX, EPUB, SRT and WebVTT. The suffix of
-    `name`, by default the path's, says which. With any other suffix the format is known by how
-    the content opens, or else is plain text. Give `encoding` for text that is not UTF-8, UTF-16
-    or Windows-1252.
+    The formats are plain text, Markdown, HTML, PDF, DOCX, EPUB, SRT, WebVTT, SBV and Whisper's
+    JSON. The suffix of `name`, by default the path's, says which. With any other suffix the format
+    is known by the content, or else is plain text. Give `encoding` for text that is not UTF-8,
+    UTF-16 or Windows-1252.
 
     Raises `InputError` if the file is unreadable, damaged, encrypted or too large.
     """
@@ -64,7 +69,29 @@ def read_document(
 
 def from_text(text: str) -> Document:
     """A string as a document, read as a plain text file would be."""
-    return assemble(read_plain(text))
+    return assemble(_read_text(text, ".txt"))
+
+
+def from_paste(text: str) -> Document:
+    """As `from_text`, but the content of a caption file or Whisper's JSON gives only its speech."""
+    content = text.removeprefix("\N{BYTE ORDER MARK}")
+    if (suffix := _text_format(content)) not in (*CAPTION_SUFFIXES, ".json"):
+        return from_text(text)
+    return replace(assemble(_read_text(content, suffix)), format=suffix)
+
+
+def is_document(path: Path, encoding: str | None = None) -> bool:
+    """Whether a file found in a folder is one to read. Most JSON files are not transcripts."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in SUFFIXES
+    try:
+        content = _read_path(path)
+        # Decoding a large file of other data would take much longer than this.
+        if len(content) > limits.MAX_BYTES or b'"text"' not in content.replace(b"\0", b""):
+            return False
+        return is_whisper(decode_text(content, encoding))
+    except InputError:
+        return False
 
 
 def _read_path(path: Path) -> bytes:
@@ -93,9 +120,11 @@ def _read_text(text: str, suffix: str) -> Layout:
         from textseg_core.documents.readers.html import read_html
 
         return read_html(text)
-    if suffix in (".srt", ".vtt"):
+    if suffix in CAPTION_SUFFIXES:
         return read_captions(text)
-    return read_plain(text) if suffix == ".txt" else read_markdown(text)
+    if suffix == ".json":
+        return read_whisper(text)
+    return with_speech(read_plain(text) if suffix == ".txt" else read_markdown(text))
 
 
 def _read_binary(content: bytes, suffix: str) -> Layout:
@@ -132,6 +161,8 @@ def _format(content: bytes, suffix: str) -> str:
 
 def _text_format(text: str) -> str:
     head = text.lstrip()[:1024]
+    if head.startswith(("{", "[")) and is_whisper(text):
+        return ".json"
     return next((suffix for suffix, opening in _OPENINGS.items() if opening.match(head)), ".txt")
 
 

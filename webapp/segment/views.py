@@ -14,7 +14,7 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from textseg_core.documents.document import Document
-from textseg_core.documents.reading import SUFFIXES, from_text, read_document
+from textseg_core.documents.reading import SUFFIXES, from_paste, read_document
 from textseg_core.errors import InputError, TooLargeError
 from textseg_core.segmentation.exports import FORMATS, export_bytes
 from textseg_core.segmentation.options import CutOptions
@@ -99,7 +99,7 @@ def _document(form: DocumentForm) -> Document | None:
             upload.stream, (form.encoding.data or "").strip(), name=upload.filename
         )
     else:
-        document = from_text(form.text.data or "")
+        document = from_paste(form.text.data or "")
     if not document.sentences:
         raise InputError("The document is empty. Choose a file that has text, or paste some.")
     if len(document.sentences) > (most := current_app.config["MAX_PAGE_SENTENCES"]):

@@ -1,7 +1,8 @@
-"""SRT and WebVTT."""
+"""SRT, WebVTT and SBV."""
 
 import pytest
 
+from tests.support.toys import CASES
 from textseg_core import read_document
 
 
@@ -100,3 +101,93 @@ def test_a_number_above_a_cues_times_is_speech_unless_it_numbers_the_cue(layout,
     for second in range(layout.count("@")):
         layout = layout.replace("@", cue(second, second + 1, "").strip(), 1)
     assert read_document(layout.replace("|", "\n").encode(), name="a.vtt").text == text
+
+
+def test_highlighted_words_come_once_and_keep_their_lines_time():
+    document = read_document(CASES / "31_highlighted_words.srt")
+    assert len(document.text.split()) == 42
+    assert document.cues[0][2:] == (0.5, 3.96)
+
+
+@pytest.mark.parametrize(
+    ("shown", "text"),
+    [
+        ("<u>Go</u> on.|Go on.|Go <u>on.</u>|<u>Go</u> on.|Go <u>on.</u>", "Go on. Go on."),
+        ("<u>Go</u> on.|Go <u>on.</u>|<u>No.</u>|No.|<u>No.</u>|Ha.|Ha.", "Go on. No. No. Ha. Ha."),
+        ('<font color="red">Go</font> on.|<font color="red">Go on.</font>', "Go on."),
+        ("<i><b>Go</b> on.</i>|<i>Go on.</i>|<i>Go <b>on.</b></i>", "Go on."),
+        ("Bees|Bees make|Bees make wax.|So|So do|So do I.", "Bees make wax. So do I."),
+        ("<i>No.</i>|No.|No. Never.", "No. No. No. Never."),
+    ],
+)
+def test_a_line_shown_again_is_said_once_and_a_line_said_again_is_kept(read, shown, text):
+    assert read(*(cue(n, n + 1, line) for n, line in enumerate(shown.split("|")))).text == text
+
+
+def test_a_mistyped_hour_moves_no_other_cue():
+    document = read_document(CASES / "50_mistyped_time.srt")
+    assert [document.time(s.start) for s in document.sentences] == [1, 5, 121, 181, 241, 301]
+    assert "1 of the cues" in document.warnings[0]
+
+
+@pytest.mark.parametrize("wrong", range(5))
+def test_a_mistyped_start_anywhere_moves_no_other_cue(read, wrong):
+    cues = [cue(10 * n + 1, 10 * n + 5, f"Line {n} is here.") for n in range(5)]
+    cues[wrong] = "1" + cues[wrong][1:]
+    document = read(*cues)
+    times = [document.time(sentence.start) for sentence in document.sentences]
+    assert times.pop(wrong) < 45
+    assert times == [10 * n + 1 for n in range(5) if n != wrong]
+
+
+def test_only_whole_entities_are_decoded(read):
+    assert "?a=1&region=eu&copy=2 for Q&notes." in read_document(CASES / "51_ampersands.srt").text
+    assert (
+        read(cue(1, 2, "&copy; &#233;&#xE9; &notes; &amp;lt; &#38")).text
+        == "© éé &notes; &lt; &#38"
+    )
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n", "\r\n\r\n\r\n"])
+def test_sbv(gap):
+    text = (CASES / "59_youtube.sbv").read_text().replace("\n\n", gap)
+    document = read_document(text.encode(), name="a.SBV")
+    assert (len(document.text.split()), document.cues[-1].end_time) == (20, 8.5)
+
+
+def test_a_speaker_on_every_cue_is_named_once_a_turn():
+    document = read_document(CASES / "62_speaker_on_every_cue.vtt")
+    turns = [(document.time(start), speaker) for start, speaker in document.turns]
+    assert turns == [(0, "Tilda Marsh"), (24, "Odo Fenwick"), (48, "Tilda Marsh")]
+    assert (document.text.count(":"), len(document.sentences)) == (3, 9)
+    assert ":" not in document.spoken(0, len(document.text))
+
+
+@pytest.mark.parametrize(
+    ("shown", "sentences", "speakers"),
+    [
+        ("<v Ann>So we|<v Ann>went and|<v Al>no", "Ann: So we went and|Al: no", ["Ann", "Al"]),
+        ("ANN: We went|home.|AL:|Why?", "ANN: We went home.|AL: Why?", ["ANN", "AL"]),
+        (
+            ">> We went|home &gt;&gt; why|>> Al: So.",
+            ">> We went home|>> why|Al: So.",
+            ["", "", "Al"],
+        ),
+        ("[S_0]: We|[S_0]: went.|[S_1]: Oh.", "S_0: We went.|S_1: Oh.", ["S_0", "S_1"]),
+        (
+            "ann b: we|ann b: went.|Al's PC: Oh.",
+            "ann b: we went.|Al's PC: Oh.",
+            ["ann b", "Al's PC"],
+        ),
+        (
+            "Note: It is hot.|We went to|Paris: a city.",
+            "Note: It is hot.|We went to Paris: a city.",
+            [],
+        ),
+        ("So x >> 2 is less.", "So x >> 2 is less.", []),
+    ],
+)
+def test_each_turn_starts_a_sentence(read, shown, sentences, speakers):
+    document = read(*(cue(n, n + 1, line) for n, line in enumerate(shown.split("|"))))
+    assert "|".join(document.text[s.start : s.end].strip() for s in document.sentences) == sentences
+    assert [turn.speaker for turn in document.turns] == speakers

@@ -1,18 +1,22 @@
-"""SRT and WebVTT captions, as running text with the time of each cue."""
+"""SRT, WebVTT and SBV captions. Files are often edited by hand, so no line is trusted."""
 
 import html
 import re
-from itertools import groupby, pairwise
+from html.entities import html5
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from textseg_core.documents import limits
 from textseg_core.documents.assembly import Layout
-from textseg_core.documents.document import Cue
 from textseg_core.documents.lines import LINE_BREAK
+from textseg_core.documents.readers.transcripts.repeats import without_repeats
+from textseg_core.documents.readers.transcripts.running_text import Caption, Line, running_text
+from textseg_core.documents.readers.transcripts.times import Times, seconds
 from textseg_core.errors import InputError
 
 _TIME = r"(\d{1,4}:\d\d?:\d\d?(?:[.,]\d{1,6})?|\d{1,4}:\d\d?[.,]\d{1,6})"
 _TIMING = re.compile(rf"{_TIME}\s*[-–—]+ ?>\s*{_TIME}(?!\S)")
+_SBV_TIMING = re.compile(rf"{_TIME} ?, ?{_TIME}$")
 _DAMAGED_TIMING = re.compile(
     rf"-?\d+:\w+[:.,][\w:.,]++\s*(?:[-–—=>→]|\d+:|$)|\S{{0,20}} ?--> ?{_TIME}"
 )
@@ -25,18 +29,28 @@ _MARKUP = re.compile(
     | <rt>[^<>]* | (?i:</?(?:font|span|lang)(?:[\s.][^<>]*)?>) | <\d+:[\d:.]+> | \{\\[^{}]*\}""",
     re.VERBOSE,
 )
-_BREAK = re.compile(r"\n|<br ?/?>|</br>", re.IGNORECASE)
+_BREAK = re.compile(r"\n|<br ?/?>|</br>|\[br\]", re.IGNORECASE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(\s[^<>]*|)>")
-
-_Line = tuple[str, str]  # the speaker, if named, and the words
+_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,32};)")
 
 
 class RawCue(NamedTuple):
     """A cue as the file has it."""
 
-    times: tuple[float, float] | None  # None if they are missing or unreadable
+    times: Times | None  # None if they are missing or unreadable
     identifier: str
     lines: list[str]
+
+
+def read_captions(text: str) -> Layout:
+    """The speech as one paragraph, with each thing that was said only once."""
+    return running_text(without_repeats(parse_captions(text)))
+
+
+def parse_captions(text: str) -> list[Caption]:
+    """The cues that have words, without their markup."""
+    limits.check_text(text)
+    return [caption for caption in map(_caption, _parse_cues(text)) if caption.lines]
 
 
 def _parse_cues(text: str) -> list[RawCue]:
@@ -55,6 +69,7 @@ def _parse_cues(text: str) -> list[RawCue]:
                 is_named |= (
                     index == 0 and is_lone_number and (len(cues) == 1 or bool(cues[1].identifier))
                 )
+                is_named &= not _SBV_TIMING.match(line)  # SBV names no cue
                 cues.append(RawCue(_times(line), cues[-1].lines.pop() if is_named else "", []))
                 is_speech = True
             elif is_speech:
@@ -62,7 +77,8 @@ def _parse_cues(text: str) -> list[RawCue]:
         is_lone_number = len(block) == 1 and block[0].isdigit()
     if cues[0].lines and not any(cue.times for cue in cues):
         raise InputError(
-            "The file is not SRT or VTT: no line has times like 00:00:01,000 --> 00:00:03,000."
+            "The file is not SRT or VTT, where a line has times like 00:00:01,000 --> "
+            "00:00:03,000, nor SBV, where they are like 0:00:01.000,0:00:03.000."
         )
     _drop_stray_identifiers(cues)
     return cues
@@ -88,84 +104,39 @@ def _drop_stray_identifiers(cues: list[RawCue]) -> None:
 def _is_timing(block: list[str], index: int) -> bool:
     """A damaged timing line is known by its place: first in its block, or under an identifier."""
     line = block[index]
-    if _TIMING.match(line):
+    if _timing(line):
         return True
     if index > 1 or (index == 1 and _is_timing(block, 0)):
         return False
     return bool(_DAMAGED_TIMING.match(line)) or (block[0].isdigit() and "-->" in line)
 
 
-def _times(line: str) -> tuple[float, float] | None:
-    match = _TIMING.match(line)
-    return (_seconds(match[1]), _seconds(match[2])) if match else None
+def _timing(line: str) -> re.Match[str] | None:
+    return _TIMING.match(line) or _SBV_TIMING.match(line)
 
 
-def _seconds(time: str) -> float:
-    fields = reversed(time.replace(",", ".").split(":"))
-    return sum(float(field) * 60**place for place, field in enumerate(fields))
+def _times(line: str) -> Times | None:
+    match = _timing(line)
+    return (seconds(match[1]), seconds(match[2])) if match else None
 
 
-def read_captions(text: str) -> Layout:
-    """The speech as one paragraph. Files are often edited by hand, so no line is trusted."""
-    limits.check_text(text)
-    captions = [caption for caption in _parse_cues(text) if caption.lines]
-    said = _without_rolling([_lines(caption) for caption in captions])
-    pieces: list[str] = []
-    cues: list[Cue] = []
-    speaker, untimed = "", 0
-    for caption, lines in zip(captions, said, strict=True):
-        if not lines:
-            continue
-        words = []
-        for voice, line in lines:
-            words.append(f"{voice}: {line}" if voice and voice != speaker else line)
-            speaker = voice or speaker
-        pieces.append(" ".join(words))
-        times = caption.times or (0, 0)
-        untimed += not caption.times or (bool(cues) and times[0] < cues[-1].start_time)
-        _add_cue(cues, len(pieces[-1]), *times)
-
-    warning = (
-        f"The times of {untimed} of the cues are unreadable or out of order, "
-        "so their words are timed with the cue before."
-    )
-    return Layout(" ".join(pieces), [], [warning] if untimed else [], cues=cues)
-
-
-def _add_cue(cues: list[Cue], length: int, start_time: float, end_time: float) -> None:
-    """Keep times in order. A cue ends the one before it, or joins it if it starts no later."""
-    start = cues[-1].end + 1 if cues else 0
-    end = start + length
-    if cues:
-        last = cues.pop()
-        if start_time > last.start_time:
-            cues.append(last._replace(end_time=min(last.end_time, start_time)))
-        else:
-            start, start_time, end_time = last.start, last.start_time, max(last.end_time, end_time)
-    cues.append(Cue(start, end, start_time, max(start_time, end_time)))
-
-
-def _lines(caption: RawCue) -> list[_Line]:
-    turns = ["", *_VOICE.split(_MARKUP.sub("", "\n".join(caption.lines)))]
-    return [
-        (_plain(voice), words)
+def _caption(cue: RawCue) -> Caption:
+    source = "\n".join(cue.lines)
+    unmarked = _MARKUP.split(source)
+    turns = ["", *_VOICE.split("".join(unmarked))]
+    lines = [
+        Line(_plain(voice), words)
         for voice, speech in zip(turns[::2], turns[1::2], strict=True)
         for line in _BREAK.split(speech)
         if (words := _plain(line))
     ]
+    return Caption(cue.times, lines, tuple(accumulate(map(len, unmarked[:-1]))))
 
 
 def _plain(text: str) -> str:
-    return " ".join(html.unescape(text).split())
+    return " ".join(_ENTITY.sub(_character, text).split())
 
 
-def _without_rolling(cues: list[list[_Line]]) -> list[list[_Line]]:
-    """Drop the lines that automatic captions show again as they scroll, and keep real repeats."""
-    repeated = [
-        max(n for n in range(min(len(old), len(new), 4) + 1) if old[len(old) - n :] == new[:n])
-        for old, new in pairwise([[], *cues])
-    ]
-    scrolls = sum(0 < count < len(cue) for count, cue in zip(repeated, cues, strict=True))
-    if 4 * scrolls < len(cues):
-        return cues
-    return [cue[count:] for count, cue in zip(repeated, cues, strict=True)]
+def _character(entity: re.Match[str]) -> str:
+    """`html.unescape` alone would find "&reg" in "&region=eu"."""
+    return html.unescape(entity[0]) if entity[1][0] == "#" else html5.get(entity[1], entity[0])

@@ -1,0 +1,1 @@
+"""Readers of speech: captions, Whisper's JSON, and transcripts in plain text."""

@@ -1,0 +1,40 @@
+"""Whether the words before a colon could name a speaker."""
+
+import re
+
+_LONGEST, _MOST_WORDS = 60, 5
+_ASIDE = re.compile(r" ?\([^()]*\)$")  # such as pronouns, a firm or "(laughing)"
+_WORD = re.compile(r"[^\s!?;=<>{}\[\]()/\\|*\"“”`]+")
+_PARTICLES = frozenset(
+    "& al and bin da de del della den der di dos du el la le of the van von".split()  # noqa: SIM905
+)
+# What prose, forms, mail and logs put before a colon.
+_NOT_NAMES = frozenset(
+    """
+    abstract action address advantages after age agenda aim also answer args arguments attendees
+    attention author authors background bcc before benefit bonus category cause caution cc chapter
+    code command comment conclusion cons contact context cost critical danger date day debug default
+    definition description details disadvantages disclaimer duration edit effect email episode error
+    example examples exception exercise expected explanation fact fatal fig figure file finally
+    first fix fixme from goal hint however http https id impact important info ingredients input
+    instructions issue item keywords lesson license link location meaning message method methods
+    myth name nb next no note notes notice number objective option output overview parameters part
+    participants phase phone price pro problem proof pros ps purpose question raises re reason
+    received recommendation reference references remark remember reminder reply-to result results
+    returns risk rule second section see sent solution source sources status step subject summary
+    table tags task theorem third time tip tips title to todo topic total trace translation type
+    update url usage version warn warning website week when where why
+    """.split()  # noqa: SIM905
+)
+
+
+def is_name(label: str) -> bool:
+    """Whether it is like "Ann", "DR. VAN DAM", "Speaker 2" or "Ann Marsh (she/her)"."""
+    words = _ASIDE.sub("", label).split() if len(label) <= _LONGEST else []
+    return (
+        0 < len(words) <= _MOST_WORDS
+        and words[0][0].isalpha()
+        and not words[0][0].islower()
+        and words[0].lower().rstrip(".,") not in _NOT_NAMES
+        and all(_WORD.fullmatch(w) and (not w.islower() or w in _PARTICLES) for w in words)
+    )
