@@ -82,6 +82,9 @@ def test_captions_in_a_string_keep_their_text(form):
         "{name}  {t}\n\n{words}\n\n",
         "[{name}] {long}\n{words}\n\n",
         "**{name}** [{long}]: {words}\n\n",
+        "{name}\n({long}) {words}\n",
+        "{name}\n{t}\n{words}\n\n",
+        "{long} {name}\n{words}\n",
         "{name}: {words}\n",
         "**{name}:** {words}\n\n",
         "{name}:\n\n{words}\n\n",
@@ -107,6 +110,12 @@ def test_titles_headings_and_code_stay_what_they_are():
     assert [block.kind for block in document.blocks] == kinds.split()
     assert (len(document.turns), document.time(0)) == (4, 10)
     assert document.time(document.text.index("[0:59]")) == 59
+
+
+def test_a_panels_chapter_titles_are_headings():
+    document = from_text("Bees\n" + PANEL.replace("0:24", "Why rye?\n0:24"))
+    assert [block.kind for block in document.blocks] == ["heading", "paragraph"] * 2
+    assert said(document) == ["Bees", *SENTENCES[:3], "Why rye?", *SENTENCES[3:]]
 
 
 def test_a_time_of_day_is_speech_and_a_mistyped_time_moves_no_other():

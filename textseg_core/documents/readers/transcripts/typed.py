@@ -10,6 +10,7 @@ from itertools import pairwise
 from textseg_core.documents.assembly import Layout
 from textseg_core.documents.document import BlockKind, Cue, Turn
 from textseg_core.documents.lines import ends_sentence
+from textseg_core.documents.readers.transcripts.bare_lines import chapter_titles, with_bare_names
 from textseg_core.documents.readers.transcripts.evidence import is_conversation, is_timed
 from textseg_core.documents.readers.transcripts.leads import Lead, find_leads
 from textseg_core.documents.readers.transcripts.running_text import UNNAMED
@@ -33,19 +34,21 @@ def with_speech(layout: Layout) -> Layout:
     if (":" not in opening and "：" not in opening) or not any(find_leads(opening)):
         return layout
     leads = _without_stray_times([lead for lead in find_leads(text) if _in_prose(layout, lead)])
+    leads = with_bare_names(text, leads)
     has_speakers = is_conversation(text, leads)
     has_times = is_timed(text, [lead for lead in leads if lead.time], has_speakers=has_speakers)
     if not (has_speakers or has_times):
         return layout
 
     leads = list(leads if has_speakers else _without_stray_labels(leads))
+    titles = chapter_titles(text, leads)
     leads = [_with_cue_number(text, lead) for lead in leads]
     leads = sorted([*leads, *_within_lines(layout, leads)])
     turns = _turns(text, leads)
     cues, warnings = _cues(text, leads) if has_times else ([], [])
     return replace(
         layout,
-        blocks=_blocks(layout, leads, turns),
+        blocks=_blocks(layout, leads, turns, titles),
         warnings=[*layout.warnings, *warnings],
         cues=cues,
         turns=turns,
@@ -127,7 +130,9 @@ def _cues(text: str, leads: Sequence[Lead]) -> tuple[list[Cue], list[str]]:
     return timed_cues(ranges, times)
 
 
-def _blocks(layout: Layout, leads: Sequence[Lead], turns: Sequence[Turn]) -> _Blocks:
+def _blocks(
+    layout: Layout, leads: Sequence[Lead], turns: Sequence[Turn], titles: Sequence[tuple[int, int]]
+) -> _Blocks:
     """What is above the speech, its headings, code and tables, and a paragraph for each turn."""
     text, first = layout.text, leads[0].start
     blocks = {block[0]: block for block in layout.blocks if block[0] < first}
@@ -142,6 +147,8 @@ def _blocks(layout: Layout, leads: Sequence[Lead], turns: Sequence[Turn]) -> _Bl
         if _in_prose(layout, Lead(start, start, start)):
             blocks[start] = (start, "paragraph", False)
     # An indented line may have been given a block both before and after its indentation.
+    for start, end in titles:
+        blocks[start], blocks[end] = (start, "heading", False), (end, "paragraph", False)
     edges = pairwise([*sorted(blocks), len(text)])
     return [blocks[start] for start, end in edges if text[start:end].strip("\ufeff").strip()]
 
