@@ -110,3 +110,17 @@ def test_a_killed_run_leaves_no_text_behind_and_resumes(segmenter_folder, tmp_pa
     assert files
     assert [path for path in files if b"The comet." in path.read_bytes()] == []
     assert finetune(notes, left / "mine", segmenter_folder) == 0
+
+
+def test_captions_with_chapters_count_as_documents(segmenter_folder, tmp_path, capsys):
+    notes = write_notes(tmp_path / "notes", 0)
+    for number in range(4):
+        lines = [f"The {word} {number}." for word in toys.TOPICS[0][:6]]
+        cues = (f"0:00:{n}0.0,0:00:{n}9.0\n{line}\n\n" for n, line in enumerate(lines))
+        (notes / f"{number}.sbv").write_text("".join(cues))
+        (notes / f"{number or 'other'}.chapters.txt").write_text("0:00 One\n0:30 Two\n")
+    (notes / "settings.json").write_text("{}")
+    assert finetune(notes, tmp_path / "mine", segmenter_folder, "--pause-after", "1e-9") == 0
+    shown = capsys.readouterr()
+    assert "1 to learn from, 1 to choose by, 1 held out" in shown.out
+    assert "Put 0.chapters.txt beside it" in shown.err

@@ -33,9 +33,10 @@ def command(
     minutes: float | None,
     pause_after: float | None,
 ) -> None:
-    """Fit a segmenter to your documents' headings.
+    """Fit a segmenter to your documents' headings or chapters.
 
-    FOLDER needs three documents with headings, and dozens are better.
+    FOLDER needs three documents with headings, and dozens are better. Captions count if they
+    have a chapter list beside them, such as talk.chapters.txt for talk.srt.
     """
     from textseg_core.segmentation.task.objective import SegmentationTask
     from textseg_core.training.loop import Trainer
@@ -83,7 +84,9 @@ def _read_documents(folder: Path, corpus: RecordStore, encoding: str | None) -> 
     train, dev, test = map(corpus.count, SPLITS)
     shares = f"{train} to learn from, {dev} to choose by, {test} held out"
     if not (train and dev and test):
-        raise InputError(f"{folder} has too few documents with headings: {shares}. Add more.")
+        raise InputError(
+            f"{folder} has too few documents with headings or chapters: {shares}. Add more."
+        )
     print(f"Documents: {shares}.")
 
 

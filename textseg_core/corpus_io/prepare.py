@@ -110,9 +110,10 @@ def _read(form: CorpusFormat, source: Path, splits: Splits, encoding: str | None
         raise InputError(f"{source} does not exist. Give a file or a folder.")
     names, unreadable = _SplitNames(form, source), list[Notice]()
     paths = walk(source, lambda path, cause: unreadable.append(Notice(str(path), cause)))
+    neighbours = cache(_neighbours)
     for path in paths if source.is_dir() else [source]:
         folders = () if path == source else (names.top, *path.relative_to(source).parent.parts)
-        file = SourceFile(path, encoding, folders)
+        file = SourceFile(path, encoding, folders, neighbours(path.parent) if form.paired else ())
         if folders and file.suffix not in form.suffixes:
             wanted = ", ".join(suffix or "no suffix" for suffix in form.suffixes)
             yield Notice(file.place(), f"This format's files have {wanted}.", Severity.LEFT_OUT)
@@ -129,6 +130,13 @@ def _read(form: CorpusFormat, source: Path, splits: Splits, encoding: str | None
     for folder in names.subjects:
         message = "Read as a subject. A split needs a train beside it, and no other folders."
         yield Notice(str(folder), message, Severity.NOTE)
+
+
+def _neighbours(folder: Path) -> list[Path]:
+    try:
+        return sorted(visible_entries(folder), key=lambda path: path.name.lower())
+    except OSError:  # a file can be readable in a folder that cannot be listed
+        return []
 
 
 class _SplitNames:

@@ -2,8 +2,9 @@
 
 import io
 import lzma
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class SourceFile:
     path: Path
     encoding: str | None = None
     folders: tuple[str, ...] = ()  # from the source's own folder down to this file
+    # What its folder holds, in the order of the names in lower case.
+    neighbours: Sequence[Path] = field(default=(), repr=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -38,6 +41,15 @@ class SourceFile:
     def suffix(self) -> str:
         """Its suffix in lower case, apart from any .xz."""
         return Path(self.path.name.lower().removesuffix(".xz")).suffix
+
+    def beside(self, opening: str) -> Iterator["SourceFile"]:
+        """The files in its folder whose names, in lower case, start in this way."""
+        index = bisect_left(self.neighbours, opening, key=lambda path: path.name.lower())
+        while index < len(self.neighbours):
+            if not self.neighbours[index].name.lower().startswith(opening):
+                break
+            yield replace(self, path=self.neighbours[index])
+            index += 1
 
     def place(self, line: int | None = None) -> str:
         """The file, or a line of it, as a message names it."""
@@ -112,3 +124,4 @@ class CorpusFormat:
     collection: bool = True
     # Among a user's own files, a folder named "test" may be a subject and not a split.
     published: bool = True
+    paired: bool = False  # its reader looks at the files beside the one that it reads
