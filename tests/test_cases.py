@@ -73,6 +73,15 @@ def test_captions_give_chapters(segmenter):
     assert "00:00:36.000 --> 00:01:12.000" in export(result, "vtt")
 
 
+def test_a_transcript_from_a_videos_panel_gives_chapters(segmenter):
+    panel = read("61")
+    topics = [panel.text.index(time) for time in ("0:24", "0:48")]
+    result = segmenter.segment(panel, threshold=1, split_at=topics)
+    assert len(result.sentences) == 9
+    chapters = export(result, "chapters").splitlines()
+    assert [line.split()[0] for line in chapters] == ["0:00", "0:24", "0:48"]
+
+
 def test_chinese_keeps_its_closing_quote_and_gets_a_warning(segmenter):
     result = segmenter.segment(read("13a"))
     assert result.text[result.sentences[3].end - 2 : result.sentences[3].end] == "。”"

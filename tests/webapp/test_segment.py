@@ -150,3 +150,10 @@ def test_an_oversized_upload_is_named():
     assert "too large" in error(client.post("/segment", data={"text": "x" * 2000}))
     response = client.post("/api/segment", json={"text": "x" * 2000})
     assert (response.status_code, "too large" in response.json["error"]) == (413, True)
+
+
+def test_pasted_whisper_json_can_be_downloaded_as_chapters(client):
+    segments = [{"start": 0.5, "end": 2, "text": "The bee hums.", "speaker": "Ann"}]
+    page = parse(post(client, "/segment", text=json.dumps({"segments": segments})))
+    assert {".sbv", ".json"} <= set(page.xpath("//input/@accept")[0].split(","))
+    assert submit(client, page, "/segment/recut", download="chapters").text.startswith("0:00 ")

@@ -118,6 +118,11 @@ def test_a_panels_chapter_titles_are_headings():
     assert said(document) == ["Bees", *SENTENCES[:3], "Why rye?", *SENTENCES[3:]]
 
 
+def test_two_turns_are_enough_with_times():
+    document = from_text(f"Ann (00:01:02): {TOPICS[0]}\nAl (00:01:26): {TOPICS[1]}")
+    assert [(document.time(at), who) for at, who in document.turns] == [(62, "Ann"), (86, "Al")]
+
+
 def test_a_time_of_day_is_speech_and_a_mistyped_time_moves_no_other():
     text = PANEL.replace("so the dough", "10:30 dough").replace("0:12", "50:12")
     document = from_text(text)
@@ -158,8 +163,9 @@ A, B, C = SENTENCES[::3]
         f"Species: Bee\nHabits: {A}\nSpecies: Wasp\nHabits: {B}\n",
         f"{TOPICS[0]}\n\nAnn: Why?\nAl: It is cold.\nAnn: I see.\n\n{TOPICS[1] * 5}",
         f"```\n{PANEL}```",
+        "".join(f"{t}\n\n{A}\n\nVorteile:\n\n{B}\n\nNachteile:\n\n{C}\n\n" for t in "XYZZ"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_other_text_is_no_transcript(text):
     document = from_text(text)

@@ -13,10 +13,12 @@ from textseg_core.documents.readers.transcripts.times import in_order, seconds
 _FEWEST = 3
 _SAMPLE = 200  # leads; the rest of a transcript is like its start
 _LONGEST_TURN = 4000  # characters, on average
+_TITLE, _INTRODUCTION = 80, 1500  # characters, at most
 _SHORT = 20  # bytes, which count alike for all scripts where characters do not
 # People say about 15 characters a second. Verses that pass for times come much faster, and the
 # items of a timetable or a list of chapters much more slowly.
 _FASTEST, _SLOW, _SLOWER, _SLOWEST = 40, 7, 3, 0.5
+BLANK_LINE = re.compile(r"(?>\r\n?|\n)[ \t\xa0]*+[\r\n]\s*+")
 _STOP = re.compile(r"[.!?…][\"'”’)]*(?:\s|$)|[。！？।؟]")
 _MACHINE_WORD = re.compile(r"[\d=_/\\]|^\W?(?:INFO|WARN(?:ING)?|ERROR|DEBUG|TRACE|NOTICE)\b")
 
@@ -31,6 +33,10 @@ def is_conversation(text: str, leads: Sequence[Lead]) -> bool:
         return False
     said = _said(text, named[: _SAMPLE + 1], leads)[:_SAMPLE]
     speaks = [bool(_STOP.search(words)) or len(words.split()) > 4 for words in said]
+    if not any(lead.time for lead in leads):
+        first = next(lead for lead in named if turns[lead.name] > 1)
+        if _is_article(said, first.start, len(text)):
+            return False
     return (
         2 * sum(speaks) >= len(said)
         and not _is_log(said)
@@ -40,7 +46,8 @@ def is_conversation(text: str, leads: Sequence[Lead]) -> bool:
 
 def is_timed(text: str, leads: Sequence[Lead], *, has_speakers: bool) -> bool:
     """Whether these leads' times are places in a recording of the words between them."""
-    if len(leads) < _FEWEST or not _covers(text, leads):
+    fewest = 2 if leads and leads[0].form != "bare" else _FEWEST
+    if len(leads) < fewest or not _covers(text, leads):
         return False
     sample = leads[:_SAMPLE]
     times = [seconds(lead.time) for lead in sample]
@@ -104,6 +111,15 @@ def _size(words: str) -> int:
 def _is_log(said: Sequence[str]) -> bool:
     words = [word for each in said for word in each[:1000].split()]
     return 5 * sum(bool(_MACHINE_WORD.search(word)) for word in words) > len(words)
+
+
+def _is_article(said: Sequence[str], start: int, length: int) -> bool:
+    """Whether the labels, like pros and cons, recur under headings or only after much prose."""
+    titled = sum(
+        any(len(run) < _TITLE and run[-1:].isalnum() for run in BLANK_LINE.split(words)[1:])
+        for words in said
+    )
+    return (titled > 1 and 4 * titled > len(said)) or start > max(_INTRODUCTION, length / 4)
 
 
 def _is_records(names: Sequence[str], said: Sequence[str], speaks: Sequence[bool]) -> bool:

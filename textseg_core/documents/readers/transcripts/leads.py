@@ -35,9 +35,11 @@ _NAME_AND_TIME = re.compile(
     rf"(?P<bracket>[\[(])?{_TIME}(?(bracket)[\])]){_BOLD}"
     rf"(?::{_BOLD}(?!\S)|{_LINE_END}|(?<=[\])])(?(colon)(?!\S)|(?!)))"
 )
-_LABEL = re.compile(rf"{_GAP}(?:>>+ ?)?{_BOLD}\[?{_NAME}\]?{_COLON}")
+_LABEL = re.compile(rf"{_GAP}(?:>>++ ?)?{_BOLD}\[?{_NAME}\]?{_COLON}")
 _INDENT = re.compile(rf"\ufeff?{_GAP}")
 _NOTHING_MORE = re.compile(_LINE_END)
+_TIME_AHEAD = re.compile(r".[*_ \t\xa0\[(]{0,20}+[0-9]")
+_MOST_WORDS = 10
 _REACH = 90  # the most characters before a lead's first colon
 
 
@@ -60,7 +62,7 @@ def find_leads(text: str) -> Iterator[Lead]:
     while (colon := colons.find(":", position)) >= 0:
         reach = max(position, colon - _REACH)
         start = max(text.rfind("\n", reach, colon), text.rfind("\r", reach, colon)) + 1 or position
-        lead = _lead(text, start) if colon - start <= _REACH else None
+        lead = _lead(text, start, colon) if colon - start <= _REACH else None
         if lead:
             yield lead
         if not (line_end := LINE_BREAK.search(text, max(colon, lead.end if lead else 0))):
@@ -68,7 +70,13 @@ def find_leads(text: str) -> Iterator[Lead]:
         position = line_end.end()
 
 
-def _lead(text: str, start: int) -> Lead | None:
+def _lead(text: str, start: int, colon: int) -> Lead | None:
+    # Most colons in prose fail these tests, which are much quicker than the patterns.
+    opening = text[start:colon]
+    if len(opening.split()) > _MOST_WORDS:
+        return None
+    if not (_TIME_AHEAD.match(text, colon) or is_name(opening.strip("\ufeff \t\xa0*_[]>"))):
+        return None
     start = indent.end() if (indent := _INDENT.match(text, start)) else start
     if time := _TIME_FIRST.match(text, start):
         form: Form = "alone" if _NOTHING_MORE.match(text, time.end()) else "bare"

@@ -13,7 +13,7 @@ from textseg_core.documents.readers.transcripts.times import Times, timed_cues
 UNNAMED = ">>"  # how captions mark a change of speaker
 
 _LABEL = re.compile(
-    r"(?:>>+ ?|- ?)?(?:\[([^\[\]:]{1,60})\]|([^\[\]:：]{1,60}?)) ?(?::(?: |$)|： ?)"
+    r"(?:>>++ ?|- ?)?(?:\[([^\[\]:]{1,60})\]|([^\[\]:：]{1,60}?)) ?(?::(?: |$)|： ?)"
 )
 _CHANGE = re.compile(r"(?:^| )(?=>>)")
 _NEARLY_ALL = 0.8

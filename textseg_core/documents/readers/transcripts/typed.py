@@ -11,7 +11,11 @@ from textseg_core.documents.assembly import Layout
 from textseg_core.documents.document import BlockKind, Cue, Turn
 from textseg_core.documents.lines import ends_sentence
 from textseg_core.documents.readers.transcripts.bare_lines import chapter_titles, with_bare_names
-from textseg_core.documents.readers.transcripts.evidence import is_conversation, is_timed
+from textseg_core.documents.readers.transcripts.evidence import (
+    BLANK_LINE,
+    is_conversation,
+    is_timed,
+)
 from textseg_core.documents.readers.transcripts.leads import Lead, find_leads
 from textseg_core.documents.readers.transcripts.running_text import UNNAMED
 from textseg_core.documents.readers.transcripts.times import CLOCK, in_order, seconds, timed_cues
@@ -21,7 +25,6 @@ _PARAGRAPH = 160  # characters; blank lines that come more often only space the 
 _PACE = 15  # characters a second, to guess when the last words end
 _WITHIN_LINE = re.compile(rf"\[({CLOCK})\]|\(([0-9]{{2}}:[0-5][0-9]:[0-5][0-9])\)|(?<!\S)>>+(?!\S)")
 _CUE_NUMBER = re.compile(r"(?<![^\r\n])[0-9]{1,6}[ \t]*(?:\r\n?|\n)\Z")
-_BLANK_LINE = re.compile(r"(?>\r\n?|\n)[ \t\xa0]*+[\r\n]\s*+")
 _SET_APART = ("heading", "code", "table")
 
 _Blocks = list[tuple[int, BlockKind, bool]]
@@ -33,8 +36,11 @@ def with_speech(layout: Layout) -> Layout:
     opening = text[:_OPENING]
     if (":" not in opening and "：" not in opening) or not any(find_leads(opening)):
         return layout
-    leads = _without_stray_times([lead for lead in find_leads(text) if _in_prose(layout, lead)])
-    leads = with_bare_names(text, leads)
+    leads = [lead for lead in find_leads(text) if _in_prose(layout, lead)]
+    if len(leads) < 2:
+        return layout
+    if any(lead.time for lead in leads):
+        leads = with_bare_names(text, _without_stray_times(leads))
     has_speakers = is_conversation(text, leads)
     has_times = is_timed(text, [lead for lead in leads if lead.time], has_speakers=has_speakers)
     if not (has_speakers or has_times):
@@ -138,10 +144,10 @@ def _blocks(
     blocks = {block[0]: block for block in layout.blocks if block[0] < first}
     starts = [first, *_paragraph_starts(text, leads)]
     starts += [turn.start for turn in turns if turn.start > first and _opens_line(text, turn.start)]
-    for before, block in pairwise([(0, "", False), *layout.blocks]):
+    for index, block in enumerate(layout.blocks):
         if block[1] in _SET_APART:
             blocks[block[0]] = block
-        elif before[1] in _SET_APART:
+        elif index and layout.blocks[index - 1][1] in _SET_APART:
             starts.append(block[0])
     for start in starts:
         if _in_prose(layout, Lead(start, start, start)):
@@ -160,7 +166,7 @@ def _opens_line(text: str, offset: int) -> bool:
 def _paragraph_starts(text: str, leads: Sequence[Lead]) -> Iterator[int]:
     """The blank lines that end a paragraph, and do not only set a time or a line apart."""
     starts, ends = [lead.start for lead in leads], {lead.end for lead in leads}
-    gaps = [gap for gap in _BLANK_LINE.finditer(text, starts[0]) if gap.end() < len(text)]
+    gaps = [gap for gap in BLANK_LINE.finditer(text, starts[0]) if gap.end() < len(text)]
     edges = pairwise([starts[0], *(gap.end() for gap in gaps), len(text)])
     runs = [(start, text[start:end].rstrip()) for start, end in edges]
     spoken = [run for start, run in runs if start + len(run) not in ends]
