@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from textseg_core.documents.sentences import SENTENCE_END, sentence_starts
+from textseg_core.documents.sentences import SENTENCE_END, UNSPACED, sentence_starts
 
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
-_SENTENCE_END = re.compile(SENTENCE_END + r"""["'”’»」)\]]*$""")
+_SENTENCE_END = re.compile(SENTENCE_END + r"""(?:["'”’“»«」』）)\]]|\s»)*$|[Ͱ-Ͽ]{2}[;\u037e]$""")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_CONTINUING_MARKS = (",", "-", "，", "、", "،")
 
 _WIDEST_WRAP = 200
 _FULL_LINE = 0.75  # of the width; proportional fonts and hyphenation leave a ragged edge
@@ -20,7 +22,7 @@ def line_starts(text: str) -> list[int]:
 
 def wrap_width(runs: Iterable[str]) -> int | None:
     """The width that these runs of lines are hard-wrapped at, if they are."""
-    blocks = [lines for run in runs if len(lines := _lines(run)) > 1]
+    blocks = [_lines(run) for run in runs if _has_lines(run)]
     if not blocks:
         return None
     # Not the longest line: a wrapper lets an address run over.
@@ -33,11 +35,13 @@ def wrap_width(runs: Iterable[str]) -> int | None:
     return width if wrapped else None
 
 
-def split_paragraphs(text: str, document_width: int | None) -> list[list[int]]:
+def split_paragraphs(
+    text: str, document_width: int | None, language: str = "en"
+) -> list[list[int]]:
     """The sentence starts of each paragraph in a run of lines."""
+    if not _has_lines(text):
+        return [sentence_starts(text, language)]
     lines = _lines(text)
-    if len(lines) < 2:
-        return [sentence_starts(text)]
     edges = pairwise([*line_starts(text), len(text)])
     offsets = [0, *[start for start, end in edges if text[start:end].strip()][1:]]
     unfinished = [not ends_sentence(line) for line in lines[:-1]]
@@ -47,13 +51,13 @@ def split_paragraphs(text: str, document_width: int | None) -> list[list[int]]:
 
     runs = [0]
     for index, (line, following) in enumerate(pairwise(lines)):
-        goes_on = punctuated and (following[0].islower() or line.endswith((",", "-")))
+        goes_on = punctuated and (following[0].islower() or line.endswith(_CONTINUING_MARKS))
         if unfinished[index] and not wraps[index] and not goes_on:
             runs.append(offsets[index + 1])
     starts = [
         start + inner
         for start, end in pairwise([*runs, len(text)])
-        for inner in sentence_starts(text[start:end])
+        for inner in sentence_starts(text[start:end], language)
     ]
 
     if width is None and len(starts) < _PARAGRAPH_A_LINE * len(lines):
@@ -78,10 +82,19 @@ def ends_sentence(line: str) -> bool:
     return bool(_SENTENCE_END.search(line[-32:]))
 
 
+def _has_lines(text: str) -> bool:
+    """Whether more than one line has something on it."""
+    inner = text.strip()
+    return "\n" in inner or "\r" in inner
+
+
 def _lines(text: str) -> list[str]:
-    return [line for line in map(str.strip, LINE_BREAK.split(text)) if line]
+    lines = text.replace("\r", "\n").split("\n")
+    return list(filter(None, map(str.strip, lines)))
 
 
 def _is_full(line: str, following: str, width: int) -> bool:
     """Whether the line may have ended only because the next word did not fit."""
-    return len(line) + 1 + len(following.split(maxsplit=1)[0]) > _FULL_LINE * width
+    # A script without spaces wraps after any character.
+    word = following[0] if _UNSPACED.match(following) else following.split(maxsplit=1)[0]
+    return len(line) + 1 + len(word) > _FULL_LINE * width
