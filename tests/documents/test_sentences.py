@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from tests.support.strategies import any_text
 from tests.support.toys import CASES
 from textseg_core.documents.lines import ends_sentence, split_paragraphs
-from textseg_core.documents.sentences import sentence_starts, word_windows
+from textseg_core.documents.sentences import sentence_starts
+from textseg_core.documents.windows import word_windows
 
 SENTENCES = [
     (

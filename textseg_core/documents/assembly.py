@@ -7,9 +7,11 @@ from itertools import accumulate, pairwise
 from textseg_core.documents import limits
 from textseg_core.documents.document import Block, BlockKind, Cue, Document, Span, Turn
 from textseg_core.documents.headings import guess_headings
+from textseg_core.documents.languages import detect_language
 from textseg_core.documents.lines import split_paragraphs, wrap_width
-from textseg_core.documents.sentences import WINDOW_WORDS, sentence_starts, word_windows
+from textseg_core.documents.sentences import sentence_starts
 from textseg_core.documents.speech import Speech
+from textseg_core.documents.windows import WINDOW_WORDS, word_windows
 
 
 @dataclass
@@ -52,13 +54,14 @@ def assemble(layout: Layout) -> Document:
     edges = [0, *(start for start, _, _ in found[1:]), len(text)]
     runs = [(text[a:b], kind) for (a, b), (_, kind, _) in zip(pairwise(edges), found, strict=True)]
     width = wrap_width(run for run, kind in runs if kind == "paragraph")
+    language = detect_language(" ".join(run for run, kind in runs if kind in ("paragraph", "item")))
     parts: list[tuple[list[int], BlockKind, bool]] = []
-    speech = Speech(text, layout.stamps, layout.turns) if layout.stamps else None
+    speech = Speech(text, layout.stamps, layout.turns, language) if layout.stamps else None
     for start, (run, kind), (_, _, attached) in zip(edges, runs, found, strict=False):
         if speech and speech.has_stamp(start, start + len(run)):
             parts.append((speech.sentence_starts(start, start + len(run)), kind, attached))
             continue
-        for starts in _split(run, kind, width):
+        for starts in _split(run, kind, width, language):
             parts.append(([start + offset for offset in starts], kind, attached))
 
     ends = [*(starts[0] for starts, _, _ in parts[1:]), len(text)]
@@ -98,6 +101,7 @@ def assemble(layout: Layout) -> Document:
         cues=tuple(layout.cues),
         turns=tuple(layout.turns),
         stamps=tuple(layout.stamps),
+        language=language,
     )
 
 
@@ -109,10 +113,10 @@ def from_sentences(sentences: Sequence[str]) -> Document:
         return Document(text)
     starts = [0, *accumulate(len(sentence) + 1 for sentence in sentences[:-1])]
     spans = tuple(Span(start, end, 0) for start, end in pairwise([*starts, len(text)]))
-    return Document(text, (Block(0, len(text)),), spans)
+    return Document(text, (Block(0, len(text)),), spans, language=detect_language(text))
 
 
-def _split(text: str, kind: BlockKind, width: int | None) -> list[list[int]]:
+def _split(text: str, kind: BlockKind, width: int | None, language: str) -> list[list[int]]:
     if kind == "paragraph":
-        return split_paragraphs(text, width)
-    return [sentence_starts(text) if kind == "item" else [0]]
+        return split_paragraphs(text, width, language)
+    return [sentence_starts(text, language) if kind == "item" else [0]]

@@ -68,6 +68,12 @@ class Document:
     format: str = ".txt"  # the suffix of the reader that made it
     turns: tuple[Turn, ...] = ()
     stamps: tuple[tuple[int, int], ...] = ()
+    language: str = ""  # the main one's ISO 639-1 code, or "" if the text is too short or unclear
+
+    def speaker(self, offset: int) -> str:
+        """Who speaks at an offset, or "" if no turn has begun. Unnamed turns go to "1" and "2"."""
+        count = bisect_right(self.turns, offset, key=itemgetter(0))
+        return (self.turns[count - 1].speaker or str(2 - count % 2)) if count else ""
 
     def spoken(self, start: int, end: int) -> str:
         """`text[start:end]` without the stamps. The space around them stays."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from textseg_core.documents.sentences import SENTENCE_END, UNSPACED, sentence_starts
+from textseg_core.documents.sentences import SENTENCE_END, sentence_starts
+from textseg_core.documents.windows import UNSPACED
 
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _SENTENCE_END = re.compile(SENTENCE_END + r"""(?:["'”’“»«」』）)\]]|\s»)*$|[Ͱ-Ͽ]{2}[;\u037e]$""")

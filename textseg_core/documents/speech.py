@@ -6,14 +6,17 @@ from itertools import pairwise
 from operator import itemgetter
 
 from textseg_core.documents.document import Turn
-from textseg_core.documents.sentences import sentence_starts, word_windows
+from textseg_core.documents.sentences import sentence_starts
+from textseg_core.documents.windows import word_windows
 
 
 class Speech:
     """A text with stamps. A sentence runs across a stamp, and begins with those just before it."""
 
-    def __init__(self, text: str, stamps: Sequence[tuple[int, int]], turns: Sequence[Turn]) -> None:
-        self._stamps = stamps
+    def __init__(
+        self, text: str, stamps: Sequence[tuple[int, int]], turns: Sequence[Turn], language: str
+    ) -> None:
+        self._stamps, self._language = stamps, language
         self._turns = [turn.start for turn in turns]
         pieces, position = [], 0
         for start, end in stamps:
@@ -32,7 +35,8 @@ class Speech:
         starts = []
         for first, last in pairwise([start, *turns, end]):
             said = self._said[first:last].lstrip()
-            offsets = [last - len(said) + offset for offset in sentence_starts(said)[1:]]
+            inner = sentence_starts(said, self._language)[1:]
+            offsets = [last - len(said) + offset for offset in inner]
             starts += [first, *self._with_stamps(first, offsets)]
         return starts
 

@@ -37,24 +37,23 @@ class Gap(NamedTuple):
 
 
 def choose_cuts(
-    document: Document, probabilities: Sequence[float], threshold: float, options: CutOptions
+    document: Document, gaps: Sequence[Gap], threshold: float, options: CutOptions
 ) -> tuple[dict[int, Reason], list[str]]:
     """Each segment's start with the reason for it, and warnings of rules that had to give way."""
     if not document.sentences:
         return {}, []
-    gaps = sentence_gaps(document, probabilities)
     if stray := {*options.split_at, *options.join_at} - {gap.offset for gap in gaps}:
         raise InputError(
             f"No sentence but the first starts at offset {min(stray)}: cannot cut there."
         )
     asked = size_limits(document, options)
     if any(limit.most for limit in asked):
-        gaps += [
+        inner = [
             Gap(offset, breaks=_WITHIN_SENTENCE + depth)
             for span in document.sentences
             for offset, depth in divide(document.text, span.start, span.end, asked)
         ]
-        gaps.sort()
+        gaps = sorted([*gaps, *inner])
 
     limits, needed = asked, set[int]()
     if document.cues:

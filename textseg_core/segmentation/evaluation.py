@@ -31,7 +31,7 @@ class Predictions(NamedTuple):
 def predict_cuts(
     segmenter: Segmenter,
     documents: Sequence[LabelledDocument],
-    kind: Kind = "article",
+    kind: Kind | None = None,
     paragraphs: bool = False,
 ) -> Predictions:
     """Segment the corpus's own sentences, with or without showing their paragraphs."""
@@ -44,12 +44,12 @@ def predict_cuts(
 
 
 def evaluate(
-    checkpoint: Checkpoint, corpus: Corpus, split: str, limit: int | None, kind: Kind = "article"
+    checkpoint: Checkpoint, corpus: Corpus, split: str, limit: int | None, kind: Kind | None = None
 ) -> dict[str, Scores]:
     """The scores of the model and of each baseline, on the first `limit` documents."""
     settings = checkpoint.settings(SegmenterSettings)
-    if kind not in ("article", *settings.kinds):
-        tuned = ", ".join(["article", *settings.kinds])
+    if kind not in (None, "article", *settings.kinds):
+        tuned = ", ".join(dict.fromkeys(["article", *settings.kinds]))
         raise InputError(f"This model has no settings for the kind {kind!r}. Choose {tuned}.")
     documents = list(read_documents(corpus, split, settings.granularity))[:limit]
     if not documents:
@@ -57,10 +57,12 @@ def evaluate(
     segmenter = Segmenter(checkpoint)
     gold = [document.boundaries for document in documents]
 
+    # A merged peak is the probability of a stretch, so it cannot be checked at one gap.
+    merges = kind in settings.kinds and settings.kinds[kind].cut_share is None
+
     def run(paragraphs: bool) -> Scores:
         cuts, probabilities = predict_cuts(segmenter, documents, kind, paragraphs)
-        # A merged peak is the probability of a stretch, so it cannot be checked at one gap.
-        return score(gold, cuts) | (calibration(gold, probabilities) if kind == "article" else {})
+        return score(gold, cuts) | ({} if merges else calibration(gold, probabilities))
 
     table = {segmenter.name: run(paragraphs=False)}
     if any(document.has_paragraphs for document in documents):

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 
 from textseg_core.documents.document import Document
@@ -52,7 +52,7 @@ def heading_labels(document: Document) -> dict[int, str]:
     return labels
 
 
-def phrase_labels(texts: Sequence[str]) -> list[str]:
+def phrase_labels(texts: Sequence[str], speakers: Iterable[str] = ()) -> list[str]:
     """Ranks words by tf-idf across the segments, favouring nouns and the opening words."""
     openings = (unicodedata.normalize("NFC", text[:_READ]) for text in texts)
     tokens = [_TOKEN.findall(_NOT_WORDS.sub("", opening)) for opening in openings]
@@ -61,11 +61,12 @@ def phrase_labels(texts: Sequence[str]) -> list[str]:
     every = list(chain.from_iterable(lowered))
     opens_noun = set(compress(every[1:], map(_BEFORE_NOUNS.__contains__, every)))
     closes_noun = set(compress(every, map(_AFTER_NOUNS.__contains__, every[1:])))
+    skipped = _SKIPPED.union(" ".join(speakers).lower().split())
     weights = {
         word: math.log(_COMMON + len(texts) / spread)
         * _noun_weight(word, word in opens_noun, word in closes_noun)
         for word, spread in Counter(chain.from_iterable(counts)).items()
-        if word not in _SKIPPED and word[0].isalpha() and len(word) > (2 if word.isascii() else 1)
+        if word not in skipped and word[0].isalpha() and len(word) > (2 if word.isascii() else 1)
     }
     labels = []
     for text, row, lower, count in zip(texts, tokens, lowered, counts, strict=True):

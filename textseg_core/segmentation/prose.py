@@ -1,11 +1,14 @@
 """What the model reads of a document, and where its answers belong.
 
-It learnt from running prose, so it is shown no heading, code or table.
+It learnt from running prose, so it is shown no heading, code, table, speaker's name or time.
 """
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
 
 from textseg_core.documents.document import Document
 
@@ -15,7 +18,10 @@ _DIVIDED_WORD = re.compile(r"\b([^\W\d]+)-[ \t]*(?:\r\n|\r|\n)\s*([^\W\d]+)")
 
 
 class Prose:
-    """A document's running `sentences`, with divided words joined, and its `paragraph_ends`."""
+    """A document's running `sentences`, with divided words joined, and `paragraph_ends`.
+
+    A transcript also has `speakers`. Its lines follow its turns and cues, so they end no paragraph.
+    """
 
     def __init__(self, document: Document, known_words: Container[str]) -> None:
         self._document = document
@@ -25,14 +31,19 @@ class Prose:
             if document.blocks[span.block].is_prose
         ]
         spans = [document.sentences[index] for index in self._kept]
-        self.sentences = [_repair(document.text[s.start : s.end], known_words) for s in spans]
+        self.sentences = [document.spoken(start, end) for start, end, _ in spans]
+        text = document.text
+        if "\xad" in text or "http" in text or _HYPHEN_AT_LINE_END.search(text):
+            self.sentences = [_repair(sentence, known_words) for sentence in self.sentences]
+        self.speakers = [document.speaker(s.start) for s in spans] if document.turns else []
         # A list reads as one paragraph.
         breaks = [
             a.block != b.block and not document.blocks[b.block].attached for a, b in pairwise(spans)
         ]
-        self.paragraph_ends = [*breaks, True][: len(spans)]
+        shown = not (document.turns or document.cues)
+        self.paragraph_ends = [*breaks, True][: len(spans)] if shown else [False] * len(spans)
 
-    def place(self, probabilities: Sequence[float]) -> tuple[float, ...]:
+    def place(self, probabilities: NDArray[np.float64]) -> tuple[float, ...]:
         """Spread the prose sentences' probabilities over all of the document's sentences.
 
         A boundary between two prose sentences lies before the first heading between them, or else
@@ -41,11 +52,11 @@ class Prose:
         spans, blocks = self._document.sentences, self._document.blocks
         placed = [0.0] * len(spans)
         for (index, following), probability in zip(
-            pairwise(self._kept), probabilities, strict=False
+            pairwise(self._kept), probabilities.round(6).tolist(), strict=False
         ):
             while index + 1 < following and blocks[spans[index + 1].block].kind != "heading":
                 index += 1
-            placed[index] = round(probability, 6)
+            placed[index] = probability
         return (*placed[:-1], 1.0) if placed else ()
 
 

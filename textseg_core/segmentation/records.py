@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from textseg_core.documents.document import Document
 from textseg_core.segmentation.results import Segmentation
 
 Granularity = Literal["coarse", "fine"]  # a segment starts at a top-level heading, or at any
@@ -40,8 +41,16 @@ def record_of(result: Segmentation) -> Record:
     for sentence in result.sentences:
         block = document.blocks[bisect_right(block_starts, sentence.start) - 1]
         section = sections[sentence.segment]
-        if block.is_prose:
+        if block.is_prose and document.spoken(sentence.start, sentence.end).strip():
             if sentence.start == block.start and not block.attached and len(document.blocks) > 1:
                 section.paragraph_starts.append(len(section.sentences))
-            section.sentences.append(" ".join(result.text[sentence.start : sentence.end].split()))
-    return Record(id=document.name, title=PurePath(document.name).stem, sections=sections)
+            add_sentence(section, document, sentence.start, sentence.end)
+    title = PurePath(document.name).stem
+    return Record(id=document.name, title=title, lang=document.language, sections=sections)
+
+
+def add_sentence(section: Section, document: Document, start: int, end: int) -> None:
+    """Append its words, without times or a speaker's label, and its speaker if there are any."""
+    section.sentences.append(" ".join(document.spoken(start, end).split()))
+    if document.turns:
+        section.speakers.append(document.speaker(start))

@@ -2,13 +2,15 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Unpack
 
 from textseg_core.documents.document import Document
 from textseg_core.schema import PYTHON_ONLY, to_plain
 from textseg_core.segmentation import metrics
-from textseg_core.segmentation.cutting import Reason, choose_cuts, sentence_gaps
+from textseg_core.segmentation.cutting import Gap, Reason, choose_cuts, sentence_gaps
+from textseg_core.segmentation.kinds import Kind, Tuning, threshold_for
 from textseg_core.segmentation.labels import heading_labels, phrase_labels
 from textseg_core.segmentation.options import CutOptions, MoreOptions
 
@@ -61,7 +63,7 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Segmentation:
-    """A document cut into topics, with the `model` and `threshold` that were used.
+    """A document cut into topics, with the `model`, `kind` of text and `threshold` that were used.
 
     Both `sentences` and `segments` cover `text` in order, with no gap or overlap, and their
     offsets count its Unicode code points. `warnings` says what was left out or guessed, and which
@@ -69,6 +71,7 @@ class Segmentation:
     """
 
     model: str
+    kind: Kind
     threshold: float
     text: str = field(repr=False)
     warnings: tuple[str, ...]
@@ -102,17 +105,32 @@ class Analysis:
     """A document with its boundary probabilities, which can be cut without the model."""
 
     model: str
-    threshold: float
+    tuning: Tuning
     document: Document
     probabilities: tuple[float, ...]  # one for each of the document's sentences
     warnings: tuple[str, ...] = ()
+    kind: Kind = "article"
+    scores: tuple[float, ...] = ()  # what a threshold meets, where that is not the probability
+
+    def default_threshold(self, headings: bool = True) -> float:
+        """The document's own. Where `headings` start segments, they count among its cuts."""
+        gaps = [gap for gap in self._gaps if not gap.breaks]
+        open_gaps = [gap.probability for gap in gaps if not (headings and gap.before_heading)]
+        expected = sum(self.probabilities[:-1])
+        return threshold_for(self.tuning, expected, open_gaps, len(gaps) - len(open_gaps))
+
+    @cached_property
+    def _gaps(self) -> list[Gap]:
+        return sentence_gaps(self.document, self.scores or self.probabilities)
 
     def cut(self, options: CutOptions) -> Segmentation:
         """The most probable segments that obey the options."""
-        threshold = self.threshold if options.threshold is None else float(options.threshold)
-        starts, warnings = choose_cuts(self.document, self.probabilities, threshold, options)
+        given = options.threshold
+        threshold = self.default_threshold(options.headings) if given is None else float(given)
+        starts, warnings = choose_cuts(self.document, self._gaps, threshold, options)
         return Segmentation(
             model=self.model,
+            kind=self.kind,
             threshold=threshold,
             text=self.document.text,
             warnings=(*self.document.warnings, *self.warnings, *warnings),
@@ -140,6 +158,8 @@ class Analysis:
         spans = list(pairwise([*starts, len(text)]))
         headings = heading_labels(document) if use_headings else {}
         texts = [text[start:end] for start, end in spans]
+        names = {turn.speaker for turn in document.turns}
+        labels = phrase_labels([document.spoken(*span) for span in spans], names)
         return tuple(
             Segment(
                 start,
@@ -151,11 +171,11 @@ class Analysis:
                 document.time(start),
                 document.time(end, ending=True),
             )
-            for (start, end), piece, phrases in zip(spans, texts, phrase_labels(texts), strict=True)
+            for (start, end), piece, phrases in zip(spans, texts, labels, strict=True)
         )
 
     def _agreement(self, starts: dict[int, Reason]) -> Agreement | None:
-        gaps = [g for g in sentence_gaps(self.document, self.probabilities) if not g.breaks]
+        gaps = [g for g in self._gaps if not g.breaks]
         headings = tuple(gap.offset for gap in gaps if gap.before_heading)
         if not headings:
             return None

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from textseg_core.documents.assembly import from_sentences
 from textseg_core.documents.document import Document
+from textseg_core.documents.languages import language_name
 from textseg_core.documents.reading import from_text
 from textseg_core.errors import InputError
 from textseg_core.models.checkpoints import Checkpoint
-from textseg_core.segmentation.kinds import Kind, Tuning, check_kind, merge_peaks
+from textseg_core.segmentation.kinds import Kind, Tuning, check_kind, read
 from textseg_core.segmentation.options import CutOptions, MoreOptions
 from textseg_core.segmentation.prose import Prose
 from textseg_core.segmentation.results import Analysis, Segmentation
@@ -50,7 +51,7 @@ class Segmenter:
 
     @property
     def threshold(self) -> float:
-        """The default threshold for articles, which made the fewest errors on the dev set."""
+        """The one fixed threshold that made the fewest errors on the model's dev set."""
         return self._settings.threshold
 
     def segment(
@@ -61,15 +62,18 @@ class Segmenter:
         min_chars: int | None = None,
         max_chars: int | None = None,
         *,
-        kind: Kind = "article",
+        kind: Kind | None = None,
         **more: Unpack[MoreOptions],
     ) -> Segmentation:
         """Split a string, or a `Document` from `read_document`, into topics.
 
-        threshold: Cut where the probability is at least this. By default, the model's own.
+        threshold: Cut where the probability is at least this. By default it is worked out from
+            the document, to make about as many cuts as the model expects.
         n_segments: Cut into exactly this many segments.
         min_chars, max_chars: The least and greatest size of a segment.
-        kind: "article", or for speech "lecture", "meeting" or "dialogue".
+        kind: "article", or for speech "lecture", "podcast", "meeting" or "dialogue". By default
+            the model tells it.
+        min_seconds, max_seconds: The least and greatest length of a recording's segment.
         min_tokens, max_tokens, count_tokens: Sizes by your own function from text to a count.
         headings: If True, the default, each heading starts a segment. If False, the model decides
             alone, and the result's `agreement` compares its cuts with the headings.
@@ -89,7 +93,7 @@ class Segmenter:
         min_chars: int | None = None,
         max_chars: int | None = None,
         *,
-        kind: Kind = "article",
+        kind: Kind | None = None,
         **more: Unpack[MoreOptions],
     ) -> Segmentation:
         """As `segment`, for text that is already split into sentences.
@@ -113,7 +117,7 @@ class Segmenter:
         min_chars: int | None = None,
         max_chars: int | None = None,
         *,
-        kind: Kind = "article",
+        kind: Kind | None = None,
         **more: Unpack[MoreOptions],
     ) -> list[Segmentation]:
         """As `segment` on each, but faster for short ones, which the network reads together."""
@@ -122,40 +126,46 @@ class Segmenter:
         options = CutOptions(threshold, n_segments, min_chars, max_chars, **more)
         return [each.cut(options) for each in self._analyse([*map(_as_document, documents)], kind)]
 
-    def _analyse(self, documents: Sequence[Document], kind: Kind) -> list[Analysis]:
+    def _analyse(self, documents: Sequence[Document], kind: Kind | None) -> list[Analysis]:
         check_kind(kind)
-        tuning = self._settings.kinds.get(kind, Tuning(self.threshold))
         proses = [Prose(document, self._featurizer.vocabulary.ids) for document in documents]
-        passages = [self._featurizer.encode(p.sentences, p.paragraph_ends) for p in proses]
-        predicted = self._predictor(passages)
-        return [
-            Analysis(
-                self.name,
-                tuning.threshold,
-                document,
-                prose.place(
-                    merge_peaks(probabilities.probabilities, passage.lengths, tuning.reach).tolist()
-                ),
-                (*self._language_warnings(passage.ids), *self._kind_warnings(kind)),
+        encode = self._featurizer.encode
+        passages = [encode(each.sentences, each.paragraph_ends, each.speakers) for each in proses]
+        analyses = []
+        for document, prose, passage, prediction in zip(
+            documents, proses, passages, self._predictor(passages), strict=True
+        ):
+            used = kind or prediction.kind(is_speech=bool(document.cues or document.turns))
+            kinds = self._settings.kinds
+            tuning = kinds.get(used) or kinds.get("article") or Tuning(self.threshold)
+            shown, scores = read(prediction.probabilities, passage.lengths, tuning)
+            warnings = self._language_warnings(document, passage.ids) + self._kind_warnings(kind)
+            apart = () if np.array_equal(shown, scores) else prose.place(scores)
+            analyses.append(
+                Analysis(self.name, tuning, document, prose.place(shown), warnings, used, apart)
             )
-            for document, prose, passage, probabilities in zip(
-                documents, proses, passages, predicted, strict=True
-            )
-        ]
+        return analyses
 
-    def _kind_warnings(self, kind: Kind) -> tuple[str, ...]:
-        if kind == "article" or kind in self._settings.kinds:
+    def _kind_warnings(self, kind: Kind | None) -> tuple[str, ...]:
+        if kind in (None, "article", *self._settings.kinds):
             return ()
         return (f"{self.name} has no settings for a {kind}, so it read this as an article.",)
 
-    def _language_warnings(self, word_ids: NDArray[np.int32]) -> tuple[str, ...]:
-        unknown = word_ids >= len(self._featurizer.vocabulary)
-        if not unknown.size or unknown.mean() < _FOREIGN_SHARE:
-            return ()
-        return (
-            f"The model does not know {unknown.mean():.0%} of these words. If the text is not in "
-            "English, the language it learnt, its boundaries are unreliable.",
-        )
+    def _language_warnings(self, document: Document, ids: NDArray[np.int32]) -> tuple[str, ...]:
+        unknown = np.mean(ids >= len(self._featurizer.vocabulary)) if ids.size else 0
+        if unknown >= _FOREIGN_SHARE:
+            return (
+                f"The model does not know {unknown:.0%} of these words. If the text is not in a "
+                "language that it learnt, its boundaries are unreliable.",
+            )
+        # Word pieces can spell any language, so only its name shows that one is foreign.
+        learnt = self._settings.languages
+        if self._settings.aligned_size and document.language not in ("", *learnt):
+            return (
+                f"The text seems to be in {language_name(document.language)}, a language that the "
+                "model did not learn from, so its boundaries are less reliable.",
+            )
+        return ()
 
 
 def _is_many(items: object) -> bool:

@@ -81,7 +81,7 @@ class CutForm(Form):
 
     def options(self, analysis: Analysis) -> CutOptions:
         """The cutting options that the controls show. A slider at its first place sets nothing."""
-        is_unmoved = self.threshold.data == on_slider(analysis.threshold)
+        is_unmoved = self.threshold.data == on_slider(analysis.default_threshold())
         return CutOptions(
             threshold=None if is_unmoved else self.threshold.data,
             n_segments=self.n_segments.data,

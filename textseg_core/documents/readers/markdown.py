@@ -26,6 +26,8 @@ _KINDS: dict[str, BlockKind] = {
     "code_block": "code",
     "table_open": "table",
 }
+_MAYBE_MARKUP = re.compile(r"\n(?:[-+*_=#>~`:]|[^\S\n]|\d+[.)])")
+_BLANK_LINES = re.compile(r"\n\n+")
 _LONG_ITEM = 400  # characters
 _LISTS = ("bullet_list_open", "ordered_list_open")
 
@@ -47,7 +49,15 @@ def read_markdown(text: str) -> Layout:
 
 def read_plain(text: str) -> Layout:
     """As `read_markdown`, for only the Markdown that people type in plain text."""
-    return _read(text, _PLAIN)
+    limits.check_text(text)
+    if "|" in text or "\r" in text or _MAYBE_MARKUP.search(f"\n{text}"):
+        return _read(text, _PLAIN)
+    # The parser would find the same paragraphs, in as long as the model takes to read them.
+    starts = [len(text) - len(text.lstrip("\n")), *(m.end() for m in _BLANK_LINES.finditer(text))]
+    blocks: list[tuple[int, BlockKind, bool]] = [
+        (start, "paragraph", False) for start in dict.fromkeys(starts) if start < len(text)
+    ]
+    return Layout(text, blocks, guess_headings=True)
 
 
 def _read(text: str, parser: MarkdownIt) -> Layout:

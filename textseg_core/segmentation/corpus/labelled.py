@@ -1,13 +1,14 @@
 """Segmentation corpora, read by the protocol of Koshorek et al. 2018."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from textseg_core.corpus_io.splits import Corpus
 from textseg_core.segmentation.records import LEAD_LEVEL, TOP_LEVEL, Granularity, Record
 
+_SAME_LANGUAGE = {"": "en", "nb": "no", "nn": "no"}  # as `Document.language` names them
 _LIST_LINE = "***LIST***."
 _PLACEHOLDER = re.compile(r"\*\*\*(?:LIST|formula|codice)\*\*\*")
 
@@ -52,6 +53,18 @@ def read_documents(
     return (document for document in documents if len(document.sentences) - document.lead > 1)
 
 
+def first_sentences(
+    documents: Iterable[LabelledDocument], most: int | None
+) -> Iterator[LabelledDocument]:
+    """The first documents, whole, until they have at least `most` sentences."""
+    count = 0
+    for document in documents:
+        yield document
+        count += len(document.sentences)
+        if most and count >= most:
+            return
+
+
 def label(
     record: Record, granularity: Granularity = "coarse", keep_lead: bool = False
 ) -> LabelledDocument:
@@ -87,6 +100,7 @@ def label(
             lead = len(sentences)
     close(Ends.SECTION)
     has_paragraphs = any(section.paragraph_starts for section in record.sections)
-    language = record.lang.partition("-")[0].lower() or "en"
+    code = record.lang.partition("-")[0].lower()
+    language = _SAME_LANGUAGE.get(code, code)
     named = speakers if any(speakers) else []
     return LabelledDocument(sentences, ends, headings, has_paragraphs, named, language, lead)

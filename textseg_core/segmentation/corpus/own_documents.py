@@ -1,11 +1,11 @@
 """A user's documents as a corpus. Headings or chapters are the labels, and so never in the text."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 
 from textseg_core.corpus_io.sources import CorpusFormat, Findings, Notice, Severity, SourceFile
-from textseg_core.documents.document import Document, Span
+from textseg_core.documents.document import Document
 from textseg_core.documents.markup import heading_words, markup_of
 from textseg_core.documents.reading import SUFFIXES, is_document, read_document
 from textseg_core.segmentation.corpus.chapter_lists import (
@@ -18,7 +18,7 @@ from textseg_core.segmentation.corpus.chapter_lists import (
 from textseg_core.segmentation.corpus.formats import document_entry
 from textseg_core.segmentation.corpus.labelled import label
 from textseg_core.segmentation.exports import clock
-from textseg_core.segmentation.records import TOP_LEVEL, Record, Section
+from textseg_core.segmentation.records import TOP_LEVEL, Record, Section, add_sentence
 
 _HASHES = re.compile(r"(#{1,6})\s")
 _UNDERLINE = re.compile(r"[\r\n]\s*(?:(=+)|-+)$")
@@ -53,7 +53,7 @@ def _read_document(file: SourceFile) -> Findings:
     else:
         sections = _sections(document)
         lack = "No heading stands between two runs of prose"
-    record = Record(id=file.name, title=file.path.stem, sections=sections)
+    record = Record(id=file.name, title=file.path.stem, lang=document.language, sections=sections)
     if any(label(record).boundaries):
         yield document_entry(file.place(), record)
     elif document.cues and not found:
@@ -85,15 +85,8 @@ def _chapter_sections(document: Document, chapters: list[Chapter]) -> list[Secti
     for index, span in enumerate(spans):
         if index in titles:
             sections.append(Section([], titles[index], speakers=[]))
-        _add(sections[-1], document, span)
+        add_sentence(sections[-1], document, span.start, span.end)
     return sections
-
-
-def _add(section: Section, document: Document, span: Span) -> None:
-    section.sentences.append(" ".join(document.spoken(span.start, span.end).split()))
-    if document.turns:
-        turns = bisect_right(document.turns, span.start, key=lambda turn: turn.start)
-        section.speakers.append(document.turns[turns - 1].speaker if turns else "")
 
 
 def _sections(document: Document) -> list[Section]:
@@ -115,7 +108,7 @@ def _sections(document: Document) -> list[Section]:
         elif block.is_prose and document.spoken(span.start, span.end).strip():
             if span.start == block.start and not block.attached and not document.cues:
                 section.paragraph_starts.append(len(section.sentences))
-            _add(section, document, span)
+            add_sentence(section, document, span.start, span.end)
     return sections if sections[0].sentences else sections[1:]
 
 

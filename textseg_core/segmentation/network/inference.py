@@ -20,7 +20,12 @@ class Prediction(NamedTuple):
     """What the network makes of a passage of N sentences."""
 
     probabilities: NDArray[np.float64]  # [N], that a segment ends after each; 1 for the last
-    kind: Kind  # an article, unless the network tells otherwise
+    votes: NDArray[np.float64]  # for each of KINDS; all 0 from a network that does not tell
+
+    def kind(self, is_speech: bool = False) -> Kind:
+        """The likeliest kind. Text that `is_speech` is no article, if the network tells kinds."""
+        first = int(is_speech and self.votes.any())
+        return KINDS[first + int(self.votes[first:].argmax())]
 
 
 class Predictor:
@@ -66,9 +71,7 @@ def predict(
             results[w.document][w.kept] = row[
                 w.kept.start - w.start : w.kept.stop - w.start
             ].numpy()
-    return [
-        Prediction(row, KINDS[best]) for row, best in zip(results, votes.argmax(1), strict=True)
-    ]
+    return [*map(Prediction, results, votes)]
 
 
 def _windows(document: int, length: int, size: int) -> Iterator[_Window]:

@@ -23,7 +23,8 @@ from textseg_core.segmentation.network.embeddings import Embedder
 from textseg_core.segmentation.network.pieces import INNER, MAX_PIECE, is_unspaced, runs, split_run
 from textseg_core.text.vocabulary import SPECIALS, Vocabulary
 
-_WHOLE_WORDS = 0.35  # of the vocabulary, at most
+_WHOLE_WORDS = 0.3  # of the vocabulary, at most
+_FROM_CORPORA = 0.7  # likewise. The rest is for the subjects and languages that they lack.
 _SMALL_TEXT = 50_000  # pieces; in less of a language, a piece may be common by chance
 _COMMON = 6e-4  # a piece with this share of a language has a rarity of one half
 _EMBEDDED_AT_ONCE = 5_000
@@ -68,7 +69,10 @@ def build_lexicon(
             for piece in split_run(word, candidates):
                 uses[language][piece] += count
     used = [piece for piece in _ranked(uses) if piece in candidates]
-    vocabulary = Vocabulary([*dict.fromkeys([*SPECIALS, *used, *offered])][:pieces])
+    # A script of thousands of characters needs them all, however rare.
+    basic = (piece for piece, text in offered.items() if len(text) == 1 or is_unspaced(text))
+    ranked = [*SPECIALS, *used[: round(pieces * _FROM_CORPORA)], *basic, *offered]
+    vocabulary = Vocabulary([*dict.fromkeys(ranked)][:pieces])
 
     shares = np.zeros(len(vocabulary), np.float32)
     for counts in uses.values():

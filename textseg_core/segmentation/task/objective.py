@@ -1,6 +1,7 @@
 """Trains the hierarchical segmenter."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -20,8 +21,13 @@ from textseg_core.errors import InputError
 from textseg_core.models.cards import Scores
 from textseg_core.schema import NonNegative, Positive, parse
 from textseg_core.segmentation import metrics
-from textseg_core.segmentation.corpus.labelled import Ends, LabelledDocument, read_documents
-from textseg_core.segmentation.kinds import KINDS, Speech
+from textseg_core.segmentation.corpus.labelled import (
+    Ends,
+    LabelledDocument,
+    first_sentences,
+    read_documents,
+)
+from textseg_core.segmentation.kinds import KINDS, Kind, Speech, Tuning
 from textseg_core.segmentation.network.embeddings import Embed, Embedder
 from textseg_core.segmentation.network.inference import predict
 from textseg_core.segmentation.network.inputs import Featurizer
@@ -44,7 +50,7 @@ from textseg_core.segmentation.task.tuning import (
 from textseg_core.text.vocabulary import PAD
 from textseg_core.training.task import Setup, sort_by_length
 
-_KIND_WEIGHT = 0.02
+_KIND_WEIGHT = 0.05
 _LANGUAGE_SENTENCES = 200  # a model that has read fewer does not know the language
 
 
@@ -52,10 +58,12 @@ class Objective(Mix, frozen=True):
     """The `[objective]` table of a segmenter."""
 
     dev: tuple[str, ...] = ()  # the corpora that pick the checkpoint and threshold; by default all
-    # For each kind of speech, the corpora whose dev sets pick its settings.
+    # For each kind of speech, the corpora that teach it, and whose dev sets pick its settings.
     kinds: dict[Speech, tuple[str, ...]] = field(default_factory=dict)
     max_documents: Positive | None = None  # from each corpus's training split
     max_dev_documents: Positive = 2_000  # from each corpus; unlike the rest, they stay in memory
+    max_dev_sentences: Positive | None = None  # likewise
+    monitor: Literal["pk", "dev_loss"] = "pk"
     side_boundary_weight: NonNegative = 0.4
     near_weight: NonNegative = 0.0
     heading_weight: NonNegative = 0.05
@@ -66,15 +74,13 @@ class Objective(Mix, frozen=True):
 class SegmentationTask:
     """Learns boundaries, and as side losses paragraph ends, subsection ends and headings."""
 
-    monitor = "pk"
-
     def __init__(self, setup: Setup) -> None:
         config, start = setup.config, setup.start
         self.device, self._cache = setup.device, setup.cache
         self.objective = parse(config.objective, Objective, "[objective]")
         if self.objective.frozen and not start:
             raise InputError("[objective] freezes parts that are untrained. Give --init MODEL.")
-        self.settings = _settings(setup)
+        self.settings, self.monitor = _settings(setup), self.objective.monitor
         # Opened first, so that a wrong file is reported before the corpora are read.
         tables = None if start else Tables(self.objective, self.settings, setup)
 
@@ -85,18 +91,15 @@ class SegmentationTask:
         if stray := {*tuning} - {source.name for source in config.data}:
             raise InputError(f"[objective.kinds] names {min(stray)!r}, which no [[data]] does.")
         teaching = [c for c in setup.corpora if c.has("train") or c.name not in tuning]
-        documents = (d for corpus in teaching for d in self._read(corpus, "train"))
+        documents = (d for corpus in teaching for d in self._read_train(corpus))
         counts = CorpusCounts(documents, tables and tables.counted)
         judging = named(self.objective.dev) or teaching
-        self.dev = [document for corpus in judging for document in self._read(corpus, "dev")]
-        self.dev_by_kind = {
-            kind: [[*self._read(corpus, "dev")] for corpus in corpora]
-            for kind, names in self.objective.kinds.items()
-            if (corpora := named(names))
-        }
+        self._dev_sets = {c.name: self._read_dev(c) for c in (*judging, *named(tuning))}
+        self._judging = [corpus.name for corpus in judging]
         if "kinds" not in config.model:
             self._drop_stale_kinds()
-        if not (counts.documents and self.dev and all(chain(*self.dev_by_kind.values()))):
+        judged = any(self._dev_sets[name] for name in self._judging)
+        if not (counts.documents and judged and all(self._dev_sets[c.name] for c in named(tuning))):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
         learnt = {name for name, read in counts.sentences.items() if read >= _LANGUAGE_SENTENCES}
@@ -170,45 +173,70 @@ class SegmentationTask:
 
     def validate(self) -> Scores:
         """Scores without paragraph marks, at the threshold with the least Pk."""
-        gaps = [document.probabilities[:-1] for document in self._score(self.dev)]
-        gold = [np.array(document.boundaries) for document in self.dev]
+        bare = {name: self._score(documents) for name, documents in self._dev_sets.items()}
+        judged = [document for name in self._judging for document in bare[name]]
+        gaps = [document.probabilities[:-1] for document in judged]
+        gold = [np.array(document.boundaries) for document in judged]
         threshold = best_threshold(gold, gaps)
-        kinds = {kind: tune([*map(self._score, dev)]) for kind, dev in self.dev_by_kind.items()}
-        self.settings = replace(
-            self.settings, threshold=threshold, kinds=self.settings.kinds | kinds
-        )
+        kinds = self.settings.kinds | self._tune_kinds(bare)
+        self.settings = replace(self.settings, threshold=threshold, kinds=kinds)
         truth, probability = np.concatenate(gold), np.concatenate(gaps)
+        scores = metrics.score(gold, [probabilities >= threshold for probabilities in gaps])
         return {
             "dev_loss": float(-np.log(np.where(truth, probability, 1 - probability) + 1e-9).mean()),
             "accuracy": 100 * float(((probability >= threshold) == truth).mean()),
-            **metrics.score(gold, [probabilities >= threshold for probabilities in gaps]),
+            **{measure: scores[measure] for measure in ("pk", "windowdiff", "f1")},
             "threshold": threshold,
         }
 
+    def _tune_kinds(self, bare: dict[str, list[ScoredDocument]]) -> dict[Kind, Tuning]:
+        """On text as users bring it, where prose has its paragraphs."""
+        groups: dict[Kind, dict[str, list[ScoredDocument]]] = defaultdict(dict)
+        for name, documents in bare.items():
+            if (listed := self._kind_of(name)) != "article":
+                groups[listed][name] = documents
+            elif self.settings.document_cues:
+                for each in self._score(self._dev_sets[name], paragraphs=True):
+                    # A run that names no kinds, as fine-tuning, goes by the model's own.
+                    kind = "article" if self.objective.kinds else each.kind
+                    groups[kind].setdefault(name, []).append(each)
+        return {kind: tune(kind, [*corpora.values()]) for kind, corpora in groups.items()}
+
+    def _kind_of(self, corpus: str) -> Kind:
+        return next((k for k, names in self.objective.kinds.items() if corpus in names), "article")
+
     def _drop_stale_kinds(self) -> None:
-        """A kind's threshold fits the weights that it was chosen for, and no others."""
-        if stale := [kind for kind in self.settings.kinds if kind not in self.dev_by_kind]:
+        """A fixed threshold fits the weights that it was chosen for, and no others."""
+        kept = {k: each for k, each in self.settings.kinds.items() if each.cut_share is not None}
+        tuned = {*kept, *map(self._kind_of, self._dev_sets)}
+        if stale := [kind for kind in self.settings.kinds if kind not in tuned]:
             tqdm.write(
                 f"The starting model's settings for {', '.join(stale)} are left out, since this "
                 "run has no dev set to choose them again."
             )
-        self.settings = replace(self.settings, kinds={})
+        self.settings = replace(self.settings, kinds=kept)
 
-    def _read(self, corpus: Corpus, split: str) -> Iterator[LabelledDocument]:
-        most = (
-            self.objective.max_documents if split == "train" else self.objective.max_dev_documents
-        )
-        keep_lead = split == "train" and self.objective.lead_shown > 0
-        return islice(read_documents(corpus, split, self.settings.granularity, keep_lead), most)
+    def _read_train(self, corpus: Corpus) -> Iterator[LabelledDocument]:
+        keep_lead = self.objective.lead_shown > 0
+        documents = read_documents(corpus, "train", self.settings.granularity, keep_lead)
+        return islice(documents, self.objective.max_documents)
 
-    def _score(self, documents: Sequence[LabelledDocument]) -> list[ScoredDocument]:
+    def _read_dev(self, corpus: Corpus) -> list[LabelledDocument]:
+        documents = read_documents(corpus, "dev", self.settings.granularity)
+        most = self.objective.max_dev_sentences
+        return [*first_sentences(islice(documents, self.objective.max_dev_documents), most)]
+
+    def _score(
+        self, documents: Sequence[LabelledDocument], paragraphs: bool = False
+    ) -> list[ScoredDocument]:
         passages = [
-            self.featurizer.encode(d.sentences, [False] * len(d.sentences)) for d in documents
+            self.featurizer.encode(d.sentences, [paragraphs and end for end in d.paragraph_ends])
+            for d in documents
         ]
         answers = predict(self.network, self.featurizer, passages, self.settings.window)
         return [
-            ScoredDocument(document.boundaries, answer.probabilities, passage.lengths)
-            for document, answer, passage in zip(documents, answers, passages, strict=True)
+            ScoredDocument(document.boundaries, answer.probabilities, each.lengths, answer.kind())
+            for document, answer, each in zip(documents, answers, passages, strict=True)
         ]
 
     def _open_base(self, cache: Path) -> Embed | None:
@@ -221,9 +249,8 @@ class SegmentationTask:
 
     def _encode(self, corpus: Corpus, counts: CorpusCounts) -> Iterator[Example]:
         class_of = counts.heading_classifier(self.settings.heading_words)
-        spoken = (kind for kind, names in self.objective.kinds.items() if corpus.name in names)
-        kind = KINDS.index(next(spoken, "article"))
-        for each in tqdm(self._read(corpus, "train"), corpus.name, delay=5, mininterval=1):
+        kind = KINDS.index(self._kind_of(corpus.name))
+        for each in tqdm(self._read_train(corpus), corpus.name, delay=5, mininterval=1):
             passage = self.featurizer.encode(each.sentences, each.paragraph_ends, each.speakers)
             ends, headings = np.array(each.ends), np.array([*map(class_of, each.headings)])
             yield Example(passage, ends, headings, kind, each.language, each.lead)
@@ -234,7 +261,7 @@ class SegmentationTask:
         if not self.settings.aligned_size:
             raise InputError("translated_share needs a model with an aligned_size.")
         aligned = self.network.vectors[:, self.settings.vector_size :]
-        return Translator((each.load() for each in self.train), aligned)
+        return Translator((each.load() for each in self.train), self.vocabulary, aligned)
 
 
 def _near_loss(logits: Tensor, gaps: Tensor, boundaries: Tensor) -> Tensor:

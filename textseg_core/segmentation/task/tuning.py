@@ -1,13 +1,14 @@
-"""Chooses a model's thresholds, and its reach for each kind of speech, on dev documents."""
+"""Chooses a model's threshold, and how freely it cuts each kind of text, on dev documents."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from textseg_core.segmentation.kinds import Tuning, merge_peaks
+from textseg_core.segmentation.kinds import Kind, Tuning, read, threshold_for
 from textseg_core.segmentation.metrics import (
     cuts_in_windows,
     score,
@@ -16,7 +17,16 @@ from textseg_core.segmentation.metrics import (
 
 THRESHOLDS = np.arange(1, 96) / 100
 
-_REACHES = (0, 10, 20, 40, 80, 160)
+# Between equals the first wins, which trusts the model's own count.
+_CUT_SHARES = (1.0, 1.1, 0.9, 1.2, 0.8, 1.35, 0.7, 1.5)
+_SPOKEN = Tuning(0.5, reach=100, least=0.02, spread=0.15)
+_UNTUNED: dict[Kind, Tuning] = {
+    "article": Tuning(0.5, least=0.12),
+    "lecture": _SPOKEN,
+    "podcast": _SPOKEN,
+    "meeting": _SPOKEN,
+    "dialogue": Tuning(0.5, reach=10, least=0.12),
+}
 
 
 def pk_by_threshold(
@@ -48,15 +58,26 @@ class ScoredDocument(NamedTuple):
     boundaries: list[bool]  # [N - 1]
     probabilities: NDArray[np.float64]  # [N]
     lengths: NDArray[np.int64]  # [N], in words
+    kind: Kind = "article"  # as the model tells it
 
 
-def tune(corpora: Sequence[Sequence[ScoredDocument]]) -> Tuning:
-    """The reach and threshold with the least Pk, each corpus counting alike."""
+def tune(kind: Kind, corpora: Sequence[Sequence[ScoredDocument]]) -> Tuning:
+    """The share of cuts with the most near F1 for its Pk, each corpus counting alike.
 
-    def errors(corpus: Sequence[ScoredDocument], reach: int) -> NDArray[np.float64]:
-        gaps = [merge_peaks(each.probabilities, each.lengths, reach)[:-1] for each in corpus]
-        return pk_by_threshold([each.boundaries for each in corpus], gaps)
+    Pk alone would reward not cutting, and near F1 alone cutting too often.
+    """
+    untuned = replace(_UNTUNED[kind], cut_share=1.0)
+    readings = [[read(d.probabilities, d.lengths, untuned) for d in corpus] for corpus in corpora]
 
-    table = np.array([sum(errors(corpus, reach) for corpus in corpora) for reach in _REACHES])
-    row, column = np.unravel_index(table.argmin(), table.shape)
-    return Tuning(float(THRESHOLDS[column]), _REACHES[row])
+    def merit(tuning: Tuning) -> float:
+        total = 0.0
+        for corpus, each in zip(corpora, readings, strict=True):
+            cuts = [
+                scores[:-1] >= threshold_for(tuning, shown[:-1].sum(), scores[:-1].tolist())
+                for shown, scores in each
+            ]
+            found = score([document.boundaries for document in corpus], cuts)
+            total += found["near_f1"] - found["pk"] / 2
+        return total
+
+    return max((replace(untuned, cut_share=share) for share in _CUT_SHARES), key=merit)
