@@ -63,6 +63,11 @@ def base_folder(workshop):
 
 
 @pytest.fixture(scope="session")
+def encoder_folder(workshop):
+    return toys.write_encoder(workshop / "toy-encoder")
+
+
+@pytest.fixture(scope="session")
 def adapted_folder(workshop, stories, base_folder):
     config = toys.ADAPTED.format(base=base_folder)
     assert toys.train(config, stories, workshop / "toy-adapted", epochs=8) == 0

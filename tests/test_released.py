@@ -128,6 +128,8 @@ def toy_data(tmp_path_factory):
 def test_exported_training_data_is_read_whole():
     path = RELEASED / "0d687f0" / "export.training.jsonl"
     (record,) = CorpusFiles(path).read("train", Record)
-    assert json.loads(path.read_text()) == json.loads(msgspec.json.encode(record))
+    stored = json.loads(path.read_text())
+    sections = [{"speakers": []} | section for section in stored["sections"]]
+    assert json.loads(msgspec.json.encode(record)) == {"lang": ""} | stored | {"sections": sections}
     assert label(record).boundaries == [False, False, True, False]
     assert label(record).paragraph_ends == [False, True, True, False, True]

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.tables import row
+from benchmarks.texts import running_text
 from textseg_core import Segmenter, read_document
 from textseg_core.corpus_io.splits import CorpusFiles
 from textseg_core.segmentation import metrics
@@ -78,12 +79,7 @@ def _times(record: TimedRecord) -> list[float | None]:
 
 
 def as_text(case: Case, paragraphs: bool) -> str:
-    document = case.labelled
-    space = "" if document.language in ("ja", "zh") else " "
-    return "".join(
-        " ".join(sentence.split()) + ("\n\n" if ends and paragraphs else space)
-        for sentence, ends in zip(document.sentences, document.paragraph_ends, strict=True)
-    )
+    return running_text(case.labelled, paragraphs)
 
 
 def as_captions(case: Case) -> bytes:

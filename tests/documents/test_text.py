@@ -11,6 +11,8 @@ from tests.support.strategies import any_text
 from tests.support.toys import CASES
 from textseg_core import InputError, read_document
 from textseg_core.documents import limits
+from textseg_core.documents.assembly import assemble
+from textseg_core.documents.readers import markdown
 from textseg_core.documents.reading import from_text
 
 PARAGRAPHS = [
@@ -269,3 +271,13 @@ def test_refusals_name_the_cause(content, encoding, message):
 def test_a_missing_file_is_an_input_error():
     with pytest.raises(InputError, match="No such file"):
         read_document(CASES / "absent.txt")
+
+
+@given(
+    st.lists(st.sampled_from([*"\n\n\n\n -#>|:=1.<[\t\xa0\u2028\0", "Word", "A bee. "])).map(
+        "".join
+    )
+)
+def test_plain_text_with_no_markup_reads_as_the_parser_would(text):
+    quick, parsed = markdown.read_plain(text), markdown._read(text, markdown._PLAIN)
+    assert assemble(quick) == assemble(parsed)

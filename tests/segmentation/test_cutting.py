@@ -12,6 +12,7 @@ from tests.support.strategies import any_text
 from textseg_core import InputError
 from textseg_core.documents.assembly import from_sentences
 from textseg_core.documents.reading import from_text
+from textseg_core.segmentation.kinds import Tuning
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.results import Analysis
 
@@ -20,7 +21,7 @@ def scored(document, probabilities=None):
     if probabilities is None:
         random = Random(0)
         probabilities = [random.random() for _ in document.sentences[1:]]
-    return Analysis("test", 0.5, document, (*probabilities, 1.0)[: len(document.sentences)])
+    return Analysis("test", Tuning(0.5), document, (*probabilities, 1.0)[: len(document.sentences)])
 
 
 def texts(text, probabilities=None, **options):
@@ -82,7 +83,7 @@ sometimes = st.none() | st.integers(1, 60)
 def test_any_text_and_settings(text, threshold, n, least, most, tokens, count, headings):
     if least and most and least > most:
         least, most = most, least
-    options = CutOptions(threshold, n, least, most, None, tokens, count, headings)
+    options = CutOptions(threshold, n, least, most, None, tokens, count, headings=headings)
     result = scored(from_text(text)).cut(options)
     whole = text if text.strip() else ""
     assert "".join(segment.text for segment in result.segments) == whole

@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 from tests.support import toys
 from textseg_core import InputError, Segmenter
 from textseg_core.cli import main
+from textseg_core.documents.reading import from_text
 from textseg_core.segmentation import metrics
-from textseg_core.segmentation.kinds import merge_peaks
+from textseg_core.segmentation.kinds import Tuning, read, threshold_for
+from textseg_core.segmentation.options import CutOptions
+from textseg_core.segmentation.results import Analysis
 from textseg_core.segmentation.task.tuning import THRESHOLDS, ScoredDocument, pk_by_threshold, tune
 from webapp import create_app
 
@@ -36,19 +39,19 @@ def tuned_folder(tmp_path_factory, segmenter_folder):
     return data / "tuned"
 
 
-def test_a_peak_takes_in_the_gaps_in_reach_and_no_gap_counts_twice():
+def test_for_a_fixed_threshold_a_peak_takes_in_the_gaps_in_reach_each_once():
     probabilities, lengths = (
         np.array([0.1, 0.5, 0.2, 0.4, 0.1, 0.3, 1]),
         np.array([5, 5, 5, 5, 5, 9, 1]),
     )
     expected = [0.1, 1 - 0.9 * 0.5 * 0.8, 0.2, 1 - 0.6 * 0.9, 0.1, 0.3, 1]
-    assert merge_peaks(probabilities, lengths, 5) == pytest.approx(expected)
+    assert read(probabilities, lengths, Tuning(0.5, 5)).scores == pytest.approx(expected)
 
 
 @given(SENTENCES, st.integers(0, 100))
 def test_gathering_never_lowers_a_probability(sentences, reach):
     probabilities, lengths, _ = map(np.array, zip(*sentences, strict=True))
-    merged = merge_peaks(probabilities, lengths, reach)
+    merged = read(probabilities, lengths, Tuning(0.5, reach)).scores
     assert (probabilities - 1e-12 <= merged).all()
     assert (merged <= 1).all()
     assert merged[-1] == probabilities[-1]
@@ -65,18 +68,47 @@ def test_pk_by_threshold_is_pk(documents):
     assert pk_by_threshold(gold, probabilities)[::20] == pytest.approx(expected)
 
 
-def test_tuning_finds_a_boundary_that_is_spread_thin_beside_a_false_spike():
-    probabilities, boundaries = np.zeros(40), [gap == 19 for gap in range(39)]
-    probabilities[[5, 18, 19, 20]] = 0.3, 0.19, 0.2, 0.19
-    tuning = tune([[ScoredDocument(boundaries, probabilities, np.full(40, 10))]])
-    cuts = merge_peaks(probabilities, np.full(40, 10), tuning.reach)[:-1] >= tuning.threshold
-    assert cuts.tolist() == boundaries
+@given(SENTENCES, st.integers(0, 100))
+def test_a_counted_kind_scores_peaks_alone_and_keeps_the_expected_count(sentences, reach):
+    probabilities, lengths, _ = map(np.array, zip(*sentences, strict=True))
+    shown, scores = read(probabilities, lengths, Tuning(1.0, reach, 1.0, spread=0.15))
+    assert shown.sum() == pytest.approx(probabilities.sum())
+    assert (scores <= shown).all()
+    peaks = (scores == shown)[:-1] & (shown[:-1] > 1e-9) & (shown[:-1] < 1)
+    assert (np.diff(lengths.cumsum()[:-1][peaks]) > reach).all()
+    assert scores[shown[:-1].argmax()] == shown[:-1].max()
+
+
+@pytest.mark.parametrize(
+    ("expected", "placed", "threshold"),
+    [(3, 0, 0.2), (2.4, 0, 0.3), (3, 1, 0.3), (1, 0, 0.5), (0.4, 0, 0.5), (2, 3, 0.5), (9, 0, 0.1)],
+)
+def test_a_documents_threshold_makes_the_cuts_that_the_model_expects(expected, placed, threshold):
+    tuning = Tuning(0.5, cut_share=1.0, least=0.1)
+    assert threshold_for(tuning, expected, [0.3, 0.01, 0.9, 0.2], placed) == threshold
+
+
+def test_headings_count_among_the_expected_cuts_unless_they_are_ignored():
+    document = from_text("One is here. Two is here.\n\n# Next\n\nThree is here. Four is here.")
+    analysis = Analysis("test", Tuning(0.5, cut_share=1.0), document, (0.3, 0.1, 0.0, 0.2, 1.0))
+    assert [s.reason for s in analysis.cut(CutOptions()).segments] == ["start", "heading"]
+    ignored = analysis.cut(CutOptions(headings=False))
+    assert (ignored.threshold, ignored.segments[1].text[:3]) == (0.3, "Two")
+
+
+def test_tuning_cuts_more_freely_where_the_model_expects_too_few():
+    probabilities, boundaries = np.zeros(200), [gap % 20 == 19 for gap in range(199)]
+    probabilities[19:-1:20] = np.linspace(0.3, 0.48, 9)
+    shy = ScoredDocument(boundaries, probabilities, np.full(200, 10))
+    sure = shy._replace(probabilities=probabilities.astype(bool).astype(float))
+    assert tune("article", [[shy]]).cut_share > tune("article", [[sure]]).cut_share == 1
 
 
 def test_a_kind_has_its_own_default_everywhere(tuned_folder, tmp_path, capsys):
     segmenter = Segmenter.load(tuned_folder)
     result = segmenter.segment(TEXT, kind="dialogue")
-    assert result.threshold < segmenter.segment(TEXT).threshold
+    assert (result.kind, segmenter.segment(TEXT).kind) == ("dialogue", "article")
+    assert result.analysis.tuning.cut_share >= 1
     assert result.recut() == result == segmenter.segment_batch([TEXT], kind="dialogue")[0]
     assert segmenter.segment(TEXT, 0.9, kind="dialogue").threshold == 0.9
 
@@ -95,7 +127,7 @@ def test_a_kind_has_its_own_default_everywhere(tuned_folder, tmp_path, capsys):
 
 def test_an_untuned_kind_is_a_warning_and_an_unknown_one_an_error(segmenter):
     assert "no settings for a lecture" in segmenter.segment(TEXT, kind="lecture").warnings[-1]
-    with pytest.raises(InputError, match="one of article, lecture, meeting, dialogue"):
+    with pytest.raises(InputError, match="one of article, lecture, podcast, meeting, dialogue"):
         segmenter.segment(TEXT, kind="poem")
 
 
@@ -111,14 +143,14 @@ def test_a_slip_in_the_kinds_is_an_error(topics, tmp_path, capsys, line):
     assert "kinds" in capsys.readouterr().err
 
 
-def test_fine_tuning_drops_the_settings_that_it_cannot_choose_again(
+def test_fine_tuning_drops_a_fixed_threshold_that_it_cannot_choose_again(
     tuned_folder, topics, tmp_path, capsys
 ):
-    assert toys.train(toys.SEGMENTER, topics, tmp_path / "out", "--init", str(tuned_folder)) == 0
-    assert "settings for dialogue are left out" in capsys.readouterr().out
-    result = Segmenter.load(tmp_path / "out").segment(TEXT, kind="dialogue")
-    assert "no settings for a dialogue" in result.warnings[-1]
-
     stated = toys.SEGMENTER + "[model.kinds.lecture]\nthreshold = 0.125"
     assert toys.train(stated, topics, tmp_path / "stated", "--init", str(tuned_folder)) == 0
     assert Segmenter.load(tmp_path / "stated").segment(TEXT, kind="lecture").threshold == 0.125
+
+    assert toys.train(toys.SEGMENTER, topics, tmp_path / "out", "--init", f"{tmp_path}/stated") == 0
+    assert "settings for lecture are left out" in capsys.readouterr().out
+    result = Segmenter.load(tmp_path / "out").segment(TEXT, kind="lecture")
+    assert "no settings for a lecture" in result.warnings[-1]

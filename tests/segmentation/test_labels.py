@@ -54,3 +54,11 @@ def test_phrase_labels_name_what_sets_a_segment_apart():
     assert labels[0].startswith("Power station")
     assert labels[1].startswith("Ferry")
     assert len(labels[2]) == MAX_LABEL
+
+
+def test_a_speakers_name_is_in_no_label(segmenter):
+    turns = ["Wren Odo: Well Tilda, the hive is warm.", "Tilda: Yes Wren, Odo hives are warm."]
+    result = segmenter.segment("\n".join(turns * 6), n_segments=3)
+    labels = " ".join(segment.label for segment in result.segments).lower()
+    assert "hive" in labels
+    assert not any(name in labels for name in ("wren", "odo", "tilda"))

@@ -39,7 +39,7 @@ def test_scores_pool_documents_and_round_half_windows_up():
     assert metrics.window_size([False] * 4) == 3
     assert metrics.window_size([True]) == 2
     scores = metrics.score([[True], [False, True, False]], [[True], [True, False, False]])
-    assert scores == {"pk": 50, "windowdiff": 50, "f1": 50}
+    assert scores == {"pk": 50, "windowdiff": 50, "f1": 50, "near_f1": 100, "right_count": 100}
 
 
 def test_calibration_counts_only_gaps_given_at_least_a_fifth():
@@ -50,3 +50,13 @@ def test_calibration_counts_only_gaps_given_at_least_a_fifth():
     expected = 100 * (2 * 0.26 + 3 * (0.95 - 2 / 3)) / 5
     assert metrics.calibration(gold, given) == {"calibration_error": pytest.approx(expected)}
     assert metrics.calibration([[True]], [[0.1]]) == {}
+
+
+@pytest.mark.parametrize(
+    ("cuts", "near_f1", "right_count"),
+    [([3, 12], 100, 100), ([2, 13], 0, 100), ([4, 5, 6], 40, 100), ([], 0, 0), ([7, 8], 100, 100)],
+)
+def test_a_near_cut_claims_one_boundary(cuts, near_f1, right_count):
+    gold, guess = ([gap in places for gap in range(20)] for places in ([5, 10], cuts))
+    scores = metrics.score([gold], [guess])
+    assert (scores["near_f1"], scores["right_count"]) == (near_f1, right_count)

@@ -11,7 +11,6 @@ from textseg_core import InputError, Segmenter, read_document
 from textseg_core.segmentation.network.inference import predict
 from textseg_core.segmentation.network.inputs import Featurizer
 from textseg_core.segmentation.network.model import HierarchicalSegmenter, SegmenterSettings
-from textseg_core.segmentation.task.examples import Example, as_word_windows
 from textseg_core.text.vocabulary import SPECIALS, Vocabulary
 
 FEATURIZER = Featurizer(Vocabulary([*SPECIALS, *toys.TOPICS[0], *toys.TOPICS[1]]))
@@ -35,6 +34,7 @@ def passage(sentences):
         {"sentence_encoder": "gru", "pooling": "last", "document_encoder": "rnn"},
         {"sentence_encoder": "rnn", "pooling": "min", "document_encoder": "gru"},
         {"pooling": "mean"},
+        {"document_cues": True},
     ],
 )
 def test_padding_changes_nothing_whatever_the_parts(parts):
@@ -47,8 +47,8 @@ def test_padding_changes_nothing_whatever_the_parts(parts):
         predict(network, FEATURIZER, [short], 99),
         predict(network, FEATURIZER, [long, short], 99),
     )
-    assert len(set(alone[0])) == 4
-    np.testing.assert_allclose(alone[0], together[1], atol=1e-5)
+    assert len(set(alone[0].probabilities)) == 4
+    np.testing.assert_allclose(alone[0].probabilities, together[1].probabilities, atol=1e-5)
 
 
 def test_a_long_document_is_scored_everywhere(segmenter):
@@ -98,6 +98,7 @@ def test_results_are_frozen_and_plain(segmenter):
     assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
     assert list(result.to_dict()) == [
         "model",
+        "kind",
         "threshold",
         "text",
         "warnings",
@@ -139,20 +140,12 @@ def test_the_wrong_kind_of_option_is_named(segmenter, options, message):
         segmenter.segment("One. Two.", **options)
 
 
-def test_the_shipped_model_warns_of_other_languages_only():
+def test_the_shipped_model_warns_of_languages_that_it_did_not_learn():
     fast = Segmenter.load()
-    assert fast.segment((toys.CASES / "14_abbreviations.txt").read_text()).warnings == ()
-    for text in (
-        "Les abeilles gardent leur ruche au chaud pendant tout l'hiver. Le miel les nourrit.",
-        "Die Bienen halten ihren Stock im Winter warm. Der Honig reicht bis zum Frühling.",
-        "मधुमक्खियाँ सर्दियों में छत्ते को गर्म रखती हैं।",
-    ):
-        assert "English" in fast.segment(text).warnings[0]
-
-
-def test_word_windows_move_a_boundary_to_the_nearest_edge():
-    example = Example(passage(["bee " * 47, "rail " * 53]), np.array([3, 3]), np.array([5, 6]))
-    windowed = as_word_windows(example, Random(0))
-    edges = windowed.passage.lengths.cumsum()
-    assert edges[-1] == 100
-    assert edges[windowed.ends.argmax()] == min(edges, key=lambda edge: abs(edge - 47))
+    for case in ("13a", "14", "65", "78"):
+        assert fast.segment(read_document(next(toys.CASES.glob(f"{case}_*")))).warnings == ()
+    finnish = (
+        "Mehiläiset viettävät talven tiiviissä pallossa, ja ulommaiset vaihtavat paikkaa "
+        "sisempien kanssa. Hoitaja nostaa pesää tammikuussa ja arvioi hunajan määrän."
+    )
+    assert "Finnish" in fast.segment(finnish).warnings[0]

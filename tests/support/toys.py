@@ -7,7 +7,7 @@ from random import Random
 import msgspec
 import torch
 from safetensors.torch import save_file
-from tokenizers import ByteLevelBPETokenizer
+from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
 
 from textseg_core.cli import main
 from textseg_core.writing.adapted.llama import LlamaConfig
@@ -151,3 +151,23 @@ def train(config, data, out, *options, epochs=1):
     path = out.with_suffix(".toml")
     path.write_text(config.format(epochs=epochs))
     return main(["train", str(path), "--data", str(data), "--out", str(out), *options])
+
+
+def write_encoder(folder):
+    """A tiny BERT with random weights, and a tokenizer for the toy topics."""
+    from transformers import BertConfig, BertModel
+
+    folder.mkdir()
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", *(w for topic in TOPICS for w in topic)]
+    words += ["##s", "##keeper", "蜂", "蜜"]
+    tokenizer = BertWordPieceTokenizer({word: id for id, word in enumerate(words)})
+    tokenizer.save(str(folder / "tokenizer.json"))
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
+    config = BertConfig(vocab_size=len(words), num_hidden_layers=2, initializer_range=0.1, **sizes)
+    model = BertModel(config)
+    for name, parameter in model.named_parameters():
+        if name.endswith("bias"):
+            torch.nn.init.normal_(parameter, std=0.1)
+    model.save_pretrained(folder)
+    return folder

@@ -18,7 +18,7 @@ from textseg_core.text.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from torch import nn
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds word pieces to a segmenter; format 1 is read unchanged
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 
 CONFIG = "config.json"

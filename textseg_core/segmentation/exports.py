@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from textseg_core.errors import InputError
-from textseg_core.segmentation.chapters import shortfall
+from textseg_core.segmentation.cutting.chapters import shortfall
 from textseg_core.segmentation.markdown import write_markdown
 from textseg_core.segmentation.records import record_of
 from textseg_core.segmentation.results import Segment, Segmentation

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 from textseg_core.documents.document import Document
 from textseg_core.schema import PYTHON_ONLY, to_plain
 from textseg_core.segmentation import metrics
-from textseg_core.segmentation.cutting import Gap, Reason, choose_cuts, sentence_gaps
+from textseg_core.segmentation.cutting.cuts import Gap, Reason, choose_cuts, sentence_gaps
 from textseg_core.segmentation.kinds import Kind, Tuning, threshold_for
 from textseg_core.segmentation.labels import heading_labels, phrase_labels
 from textseg_core.segmentation.options import CutOptions, MoreOptions

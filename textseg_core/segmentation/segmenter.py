@@ -131,12 +131,12 @@ class Segmenter:
         proses = [Prose(document, self._featurizer.vocabulary.ids) for document in documents]
         encode = self._featurizer.encode
         passages = [encode(each.sentences, each.paragraph_ends, each.speakers) for each in proses]
-        analyses = []
+        analyses, kinds = [], self._settings.kinds
         for document, prose, passage, prediction in zip(
             documents, proses, passages, self._predictor(passages), strict=True
         ):
-            used = kind or prediction.kind(is_speech=bool(document.cues or document.turns))
-            kinds = self._settings.kinds
+            told = prediction.kind(is_speech=bool(document.cues or document.turns))
+            used = kind or (told if told in kinds else "article")
             tuning = kinds.get(used) or kinds.get("article") or Tuning(self.threshold)
             shown, scores = read(prediction.probabilities, passage.lengths, tuning)
             warnings = self._language_warnings(document, passage.ids) + self._kind_warnings(kind)

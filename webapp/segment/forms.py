@@ -25,6 +25,7 @@ from textseg_core.segmentation.results import Analysis
 from webapp.forms import EXPIRED, Form, TypedTextField
 
 SLIDER_STEP = 0.01
+AUTOMATIC = "automatic"
 
 
 class OffsetsField(HiddenField):
@@ -46,9 +47,7 @@ class DocumentForm(Form):
 
     file = FileField("Upload a document")
     text = TypedTextField("Or paste text")
-    kind = SelectField(
-        "Kind of text", choices=[("", "work it out"), *((k, k) for k in KINDS)], default=""
-    )
+    kind = SelectField("Kind of text", choices=[AUTOMATIC, *KINDS], default=AUTOMATIC)
     encoding = StringField("Encoding")
     model = StringField("Model")
 

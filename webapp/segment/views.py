@@ -22,6 +22,7 @@ from textseg_core.segmentation.results import Segmentation
 from webapp.catalogue import catalogue
 from webapp.errors import status_of, wants_json
 from webapp.segment.forms import (
+    AUTOMATIC,
     CutForm,
     DocumentForm,
     on_slider,
@@ -46,8 +47,8 @@ def page() -> ResponseReturnValue:
         document = _document(form)
         if document is None:
             return _render(form)
-        segmenter = catalogue().segmenter(form.model.data)
-        result = segmenter.segment(document, kind=form.kind.data or None)
+        kind = None if form.kind.data == AUTOMATIC else form.kind.data
+        result = catalogue().segmenter(form.model.data).segment(document, kind=kind)
     except InputError as error:
         return _render(form, error=error)
     controls = CutForm(

@@ -10,8 +10,7 @@ import msgspec
 import numpy as np
 import pytest
 import torch
-from tokenizers import BertWordPieceTokenizer
-from transformers import BertConfig, BertModel
+from transformers import BertModel, XLMRobertaConfig, XLMRobertaModel
 
 from tests.support import toys
 from tests.support.servers import BASE, PATIENCE, FakeHub
@@ -25,23 +24,6 @@ from textseg_core.segmentation.task.spool import cached
 from webapp import create_app
 
 SENTENCES = ["The bee hive.", "Rail", "The oven, the crust and the loaf.", "", "Star moon dust."]
-
-
-@pytest.fixture(scope="module")
-def encoder_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("encoder")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", *np.ravel(toys.TOPICS).tolist()]
-    tokenizer = BertWordPieceTokenizer({word: id for id, word in enumerate(words)})
-    tokenizer.save(str(folder / "tokenizer.json"))
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
-    config = BertConfig(vocab_size=len(words), num_hidden_layers=2, initializer_range=0.1, **sizes)
-    model = BertModel(config)
-    for name, parameter in model.named_parameters():
-        if name.endswith("bias"):
-            torch.nn.init.normal_(parameter, std=0.1)
-    model.save_pretrained(folder)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +51,19 @@ def test_bert_agrees_with_transformers_in_any_order_of_lengths(encoder_folder):
     for row, mean in zip(rows, means, strict=True):
         expected = theirs(torch.tensor([row])).last_hidden_state[0].mean(0)
         torch.testing.assert_close(mean, expected, atol=1e-5, rtol=1e-4)
+
+
+def test_an_xlm_roberta_gives_its_first_tokens_state(tmp_path):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    config = XLMRobertaConfig(vocab_size=12, num_hidden_layers=2, initializer_range=0.2, **sizes)
+    theirs = XLMRobertaModel(config).eval()
+    theirs.save_pretrained(tmp_path)
+    ours = Bert(tmp_path, lambda weight: lambda states: states @ weight.T, pooling="first")
+    rows = [[0, 5, 2], [0, 6, 7, 8, 2]]
+    found = ours(torch.tensor(np.concatenate(rows)), torch.tensor([3, 5]))
+    expected = [theirs(torch.tensor([row])).last_hidden_state[0, 0] for row in rows]
+    torch.testing.assert_close(found, torch.stack(expected), atol=1e-5, rtol=1e-4)
 
 
 def test_each_sentence_gets_its_own_embedding_whatever_its_batch(encoder_folder):

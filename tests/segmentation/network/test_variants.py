@@ -16,7 +16,11 @@ from textseg_core.models.checkpoints import Checkpoint
 from textseg_core.segmentation.corpus.labelled import label
 from textseg_core.segmentation.network.inference import predict
 from textseg_core.segmentation.network.model import HierarchicalSegmenter, SegmenterSettings
-from textseg_core.segmentation.network.sentence_encoders import AttentionPooling, LastPooling
+from textseg_core.segmentation.network.sentence_encoders import (
+    AttentionPooling,
+    LastPooling,
+    WordStates,
+)
 from textseg_core.segmentation.records import Record, Section
 from textseg_core.segmentation.task.objective import SegmentationTask
 from textseg_core.training.config import RunConfig, Schedule, read_config
@@ -61,7 +65,7 @@ def fit(data, out, model, start=None, **schedule):
 
 def probabilities(task, documents):
     passages = [task.featurizer.encode(each, [False] * len(each)) for each in documents]
-    return predict(task.network, task.featurizer, passages, 400)
+    return [each.probabilities for each in predict(task.network, task.featurizer, passages, 400)]
 
 
 def evaluate(model, data, capsys):
@@ -91,14 +95,17 @@ def test_a_toy_task_is_learnt(member, opened, capsys):
 def test_padding_and_neighbours_change_nothing(member):
     task, _ = member
     documents = [["bee hive", "", "now for something else", "rail zzz", "wax"], ["bee", "moon"]]
-    documents += [["star " * 40] * 30, *(document.sentences for document in task.dev[:3])]
+    documents += [
+        ["star " * 40] * 30,
+        *(document.sentences for document in task.dev_sets["data"][:3]),
+    ]
     for document, together in zip(documents, probabilities(task, documents), strict=True):
         np.testing.assert_allclose(probabilities(task, [document])[0], together, rtol=1e-3)
 
 
 def test_a_checkpoint_round_trips(member):
     task, out = member
-    sentences = task.dev[0].sentences
+    sentences = task.dev_sets["data"][0].sentences
     loaded = Segmenter.load(out).segment_sentences(sentences).sentences
     assert Checkpoint.open(out).settings(SegmenterSettings) == task.settings
     expected = probabilities(task, [sentences])[0]
@@ -118,11 +125,12 @@ def test_attention_weighs_each_sentences_own_words():
     torch.manual_seed(0)
     pooling, words = AttentionPooling(4), torch.randn(6, 4)
     expected = [(pooling.score(own).softmax(0) * own).sum(0) for own in words.split([2, 1, 3])]
-    torch.testing.assert_close(pooling(words, torch.tensor([2, 1, 3])), torch.stack(expected))
+    states = WordStates(words.flip(0), torch.arange(6).flip(0))
+    torch.testing.assert_close(pooling(states, torch.tensor([2, 1, 3])), torch.stack(expected))
 
 
 def test_last_pooling_takes_each_directions_final_state():
-    states = torch.tensor([[1, 2], [3, 4], [5, 6], [7, 8]])
+    states = WordStates(torch.tensor([[1, 2], [3, 4], [5, 6], [7, 8]]), torch.arange(4))
     assert LastPooling()(states, torch.tensor([3, 1])).tolist() == [[5, 2], [7, 8]]
 
 
@@ -152,7 +160,7 @@ def test_a_models_granularity_is_trained_and_scored(tmp_path, capsys):
     coarse = fit(data, tmp_path / "coarse", TINY, epochs=1)
     start = Checkpoint.open(tmp_path / "coarse")
     fine = fit(data, tmp_path / "fine", {"granularity": "fine"}, start, batch_size=2)
-    assert [sum(task.dev[0].boundaries) for task in (coarse, fine)] == [1, 2]
+    assert [sum(task.dev_sets["nested"][0].boundaries) for task in (coarse, fine)] == [1, 2]
     assert evaluate(tmp_path / "fine", data, capsys)["toy"]["f1"] > 90
 
 

@@ -12,13 +12,15 @@ def example(seed, sentences, width):
     lengths = random.integers(1, 30, sentences)
     ids = random.integers(0, 2**24, lengths.sum(), dtype=np.int32)
     embeddings = random.random((sentences, width)).astype(np.float16)
-    passage = Passage(ids, lengths, random.random(sentences) < 0.3, embeddings)
-    return Example(passage, *random.integers(0, 4, (2, sentences)))
+    breaks, speakers = random.random(sentences) < 0.3, random.integers(0, 3, sentences)
+    passage = Passage(ids, lengths, breaks, speakers, embeddings)
+    return Example(passage, *random.integers(0, 4, (2, sentences)), seed % 3, "de", seed)
 
 
 def arrays(each):
-    found = (each.ends, each.headings, *vars(each.passage).values())
-    return [(array.dtype, array.shape, array.tolist()) for array in found]
+    found = (each.ends, each.headings, each.kind, each.language, each.lead)
+    listed = map(np.asarray, (*found, *vars(each.passage).values()))
+    return [(array.dtype, array.shape, array.tolist()) for array in listed]
 
 
 def test_examples_come_back_whole_in_any_order(tmp_path):

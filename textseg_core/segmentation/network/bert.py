@@ -1,4 +1,4 @@
-"""A frozen BERT encoder (Devlin et al. 2019), such as MiniLM, that gives a text's mean state.
+"""A frozen BERT encoder (Devlin et al. 2019), such as MiniLM, that gives a text's embedding.
 
 N texts with T tokens in all lie end to end, so that no work is spent on padding. H is the hidden
 size.
@@ -15,12 +15,13 @@ from torch import Tensor
 from torch.nn import functional as F
 
 Projection = Callable[[Tensor], Tensor]
+BasePooling = Literal["mean", "first"]  # of the tokens' last states, as the base was trained
 
 
 class BertConfig(msgspec.Struct, frozen=True):
     """The keys that matter in the base's config.json."""
 
-    model_type: Literal["bert"]
+    model_type: Literal["bert", "xlm-roberta"]
     hidden_act: Literal["gelu"]
     hidden_size: int
     num_hidden_layers: int
@@ -43,8 +44,13 @@ class Bert:
     """The frozen encoder. `project` turns each matrix into the function that applies it."""
 
     def __init__(
-        self, folder: Path, project: Callable[[Tensor], Projection], device: str = "cpu"
+        self,
+        folder: Path,
+        project: Callable[[Tensor], Projection],
+        device: str = "cpu",
+        pooling: BasePooling = "mean",
     ) -> None:
+        self.pooling = pooling
         self.config = config = msgspec.json.decode(
             (folder / "config.json").read_bytes(), type=BertConfig
         )
@@ -76,10 +82,11 @@ class Bert:
             )
 
         self.words, positions, types = (
-            weights[f"embeddings.{table}_embeddings.weight"].float()
+            weights[f"embeddings.{table}_embeddings.weight"]
             for table in ("word", "position", "token_type")
         )
-        self.positions = positions + types[0]
+        unused = 2 if config.model_type == "xlm-roberta" else 0  # its first positions are padding's
+        self.positions = positions[unused:].float() + types[0]
         self.norm = norm("embeddings")
         self.layers = [layer(f"encoder.layer.{n}") for n in range(config.num_hidden_layers)]
 
@@ -93,8 +100,12 @@ class Bert:
         states = self.norm(states)  # [T, H]
         for layer in self.layers:
             context = torch.cat([*map(self._attend, layer.qkv(states).split(runs), sizes.tolist())])
+            if layer is self.layers[-1] and self.pooling == "first":
+                states, context = states[starts], context[starts]  # no other state is read
             states = layer.attention_norm(states + layer.out(context))
             states = layer.feed_forward_norm(states + layer.down(F.gelu(layer.up(states))))
+        if self.pooling == "first":
+            return states
         return F.embedding_bag(tokens, states, starts, mode="mean")
 
     def _attend(self, qkv: Tensor, length: int) -> Tensor:  # [texts * length, 3H] -> [.., H]

@@ -60,14 +60,16 @@ def window_similarities(vectors: Tensor, mask: Tensor) -> Tensor:
     """Cosines across each gap, raw and standardised: [B, T, E], [B, T] -> [B, T, SIMILARITIES]."""
     real = mask[..., None]
     count = real.sum(1, keepdim=True)
-    totals = F.pad((vectors * real).cumsum(1), (0, 0, 1, 0))  # [B, T + 1, E]
-    gaps = torch.arange(1, mask.size(1) + 1, device=mask.device)
+    length, widest = mask.size(1), WINDOWS[-1]
+    totals = F.pad(vectors * real, (0, 0, widest, widest)).cumsum(1)  # [B, T + 2 * widest, E]
     cosines = []
     for window in WINDOWS:
-        before = totals[:, 1:] - totals[:, (gaps - window).clamp(min=0)]
-        after = totals[:, (gaps + window).clamp(max=mask.size(1))] - totals[:, 1:]
-        norms = before.norm(dim=-1) * after.norm(dim=-1)
-        cosines.append((before * after).sum(-1) / (norms + 1e-4))
+        # The sum of the sentences up to each one. What follows a gap is the same, further on.
+        stop = widest + length + window
+        sums = totals[:, widest:stop] - totals[:, widest - window : stop - window]
+        norms = torch.linalg.vector_norm(sums, dim=-1)
+        products = torch.linalg.vecdot(sums[:, :length], sums[:, window:])
+        cosines.append(products / (norms[:, :length] * norms[:, window:] + 1e-4))
     raw = torch.stack(cosines, dim=-1) * real
     centred = (raw - raw.sum(1, keepdim=True) / count) * real
     spread = (centred.square().sum(1, keepdim=True) / count + 1e-3).sqrt()

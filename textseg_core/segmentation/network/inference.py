@@ -23,8 +23,8 @@ class Prediction(NamedTuple):
     votes: NDArray[np.float64]  # for each of KINDS; all 0 from a network that does not tell
 
     def kind(self, is_speech: bool = False) -> Kind:
-        """The likeliest kind. Text that `is_speech` is no article, if the network tells kinds."""
-        first = int(is_speech and self.votes.any())
+        """The likeliest kind. Text that `is_speech` is no article."""
+        first = int(is_speech)
         return KINDS[first + int(self.votes[first:].argmax())]
 
 
@@ -37,7 +37,8 @@ class Predictor:
         self.network = HierarchicalSegmenter(self.settings, len(vocabulary)).eval()
         checkpoint.load_weights(self.network)
         rarity = None if self.network.rarity is None else self.network.rarity.numpy()
-        self.featurizer = Featurizer(vocabulary, rarity, Embedder(base) if base else None)
+        embed = Embedder(base, pooling=self.settings.base_pooling) if base else None
+        self.featurizer = Featurizer(vocabulary, rarity, embed)
 
     def __call__(self, passages: Sequence[Passage]) -> list[Prediction]:
         """Each passage's boundary probabilities and kind, as `predict` gives them."""

@@ -15,6 +15,7 @@ from textseg_core.nn.encoders import BiRNN, Cell, Transformer
 from textseg_core.schema import Positive, Settings, Share
 from textseg_core.segmentation.kinds import KINDS, Kind, Tuning
 from textseg_core.segmentation.network import cohesion
+from textseg_core.segmentation.network.bert import BasePooling
 from textseg_core.segmentation.network.heads import HEADS
 from textseg_core.segmentation.network.inputs import Batch
 from textseg_core.segmentation.network.sentence_encoders import (
@@ -59,6 +60,7 @@ class SegmenterSettings(Settings, frozen=True):
     dropout: Share = 0.15
     window: Annotated[int, msgspec.Meta(ge=8)] = 400  # sentences read at once
     base: Base | None = None  # a pretrained encoder, whose embeddings are read as well
+    base_pooling: BasePooling = "mean"
     base_size: int = 0  # set from the base
     threshold: Share = 0.5  # set by validation
     kinds: dict[Kind, Tuning] = msgspec.field(default_factory=dict)  # likewise

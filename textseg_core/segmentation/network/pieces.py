@@ -20,19 +20,23 @@ _MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.categor
 _RUN = re.compile(
     rf"[{_UNSPACED}]+|(?:[^\W{_UNSPACED}]|[{_MARKS}])+(?:'(?:[stdm]|ll|re|ve)\b)?|[^\s\u200b-\u200f]"
 )
+_ASCII_RUN = re.compile(r"\w+(?:'(?:[stdm]|ll|re|ve)\b)?|\S", re.ASCII)  # the same, but quicker
 is_unspaced = re.compile(f"[{_UNSPACED}]").match
+_SET_APART = [(mark, f" {mark} ") for mark in ',."()-']
 _pack = struct.Struct("=i").pack
 
 
 def chunks(text: str) -> list[str]:
     """What lies between spaces, with the commonest marks set apart so that most are one word."""
     text = unicodedata.normalize("NFKC", text).replace("’", "'")
-    return text.replace(",", " , ").replace(".", " . ").split()
+    for mark, spaced in _SET_APART:
+        text = text.replace(mark, spaced)
+    return text.split()
 
 
 def runs(chunk: str) -> list[str]:
     """A chunk's words, marks and stretches of an unspaced script."""
-    return _RUN.findall(chunk)
+    return (_ASCII_RUN if chunk.isascii() else _RUN).findall(chunk)
 
 
 def split_run(run: str, known: Container[str]) -> Iterator[str]:
@@ -60,10 +64,12 @@ class PieceIds(dict[str, bytes]):
         self._ids, self._unknown_id = ids, unknown_id
 
     def __missing__(self, chunk: str) -> bytes:
-        ids = self._ids
-        pieces = (
-            piece
-            for run in runs(chunk)
-            for piece in ((run,) if run in ids else split_run(run, ids))
-        )
-        return b"".join([_pack(ids.get(piece) or self._unknown_id(piece)) for piece in pieces])
+        found, packed = self.get, b""
+        for run in (chunk,) if chunk.isascii() and chunk.isalnum() else runs(chunk):
+            packed += found(run) or b"".join(
+                [found(piece) or self._spare(piece) for piece in split_run(run, self._ids)]
+            )
+        return packed
+
+    def _spare(self, piece: str) -> bytes:
+        return _pack(self._ids.get(piece) or self._unknown_id(piece))

@@ -92,14 +92,14 @@ class SegmentationTask:
             raise InputError(f"[objective.kinds] names {min(stray)!r}, which no [[data]] does.")
         teaching = [c for c in setup.corpora if c.has("train") or c.name not in tuning]
         documents = (d for corpus in teaching for d in self._read_train(corpus))
-        counts = CorpusCounts(documents, tables and tables.counted)
+        counts = CorpusCounts(documents, tables.counted if tables else None)
         judging = named(self.objective.dev) or teaching
-        self._dev_sets = {c.name: self._read_dev(c) for c in (*judging, *named(tuning))}
+        self.dev_sets = {c.name: self._read_dev(c) for c in (*judging, *named(tuning))}
         self._judging = [corpus.name for corpus in judging]
         if "kinds" not in config.model:
             self._drop_stale_kinds()
-        judged = any(self._dev_sets[name] for name in self._judging)
-        if not (counts.documents and judged and all(self._dev_sets[c.name] for c in named(tuning))):
+        judged = any(self.dev_sets[name] for name in self._judging)
+        if not (counts.documents and judged and all(self.dev_sets[c.name] for c in named(tuning))):
             raise InputError("Both train and dev need a document of two sentences or more.")
 
         learnt = {name for name, read in counts.sentences.items() if read >= _LANGUAGE_SENTENCES}
@@ -173,7 +173,7 @@ class SegmentationTask:
 
     def validate(self) -> Scores:
         """Scores without paragraph marks, at the threshold with the least Pk."""
-        bare = {name: self._score(documents) for name, documents in self._dev_sets.items()}
+        bare = {name: self._score(documents) for name, documents in self.dev_sets.items()}
         judged = [document for name in self._judging for document in bare[name]]
         gaps = [document.probabilities[:-1] for document in judged]
         gold = [np.array(document.boundaries) for document in judged]
@@ -196,7 +196,7 @@ class SegmentationTask:
             if (listed := self._kind_of(name)) != "article":
                 groups[listed][name] = documents
             elif self.settings.document_cues:
-                for each in self._score(self._dev_sets[name], paragraphs=True):
+                for each in self._score(self.dev_sets[name], paragraphs=True):
                     # A run that names no kinds, as fine-tuning, goes by the model's own.
                     kind = "article" if self.objective.kinds else each.kind
                     groups[kind].setdefault(name, []).append(each)
@@ -208,7 +208,7 @@ class SegmentationTask:
     def _drop_stale_kinds(self) -> None:
         """A fixed threshold fits the weights that it was chosen for, and no others."""
         kept = {k: each for k, each in self.settings.kinds.items() if each.cut_share is not None}
-        tuned = {*kept, *map(self._kind_of, self._dev_sets)}
+        tuned = {*kept, *map(self._kind_of, self.dev_sets)}
         if stale := [kind for kind in self.settings.kinds if kind not in tuned]:
             tqdm.write(
                 f"The starting model's settings for {', '.join(stale)} are left out, since this "
@@ -242,7 +242,7 @@ class SegmentationTask:
     def _open_base(self, cache: Path) -> Embed | None:
         if not self.settings.base:
             return None
-        embedder = Embedder(self.settings.base, str(self.device))
+        embedder = Embedder(self.settings.base, str(self.device), self.settings.base_pooling)
         self.settings = replace(self.settings, base_size=embedder.size)
         which = zlib.crc32(repr(self.settings.base).encode())
         return cached(embedder, cache / f"embeddings-{which:08x}")
@@ -282,5 +282,6 @@ def _near_loss(logits: Tensor, gaps: Tensor, boundaries: Tensor) -> Tensor:
 def _settings(setup: Setup) -> SegmenterSettings:
     free = ["granularity", "dropout", "window", "kinds"]
     if setup.start and not setup.start.base:
-        free.append("base")  # its correction starts at zero, so it can be added to a trained model
+        # A base's correction starts at zero, so it can be added to a trained model.
+        free += ["base", "base_pooling"]
     return setup.settings(SegmenterSettings, free)

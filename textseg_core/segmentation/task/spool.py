@@ -5,7 +5,6 @@ import io
 import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -47,7 +46,9 @@ class SpooledExample:
         """Read the example from disk."""
         self.scratch.file.seek(self.offset)
         arrays, (before, after), labels = msgpack.decode(self.scratch.file.read(self.size))
-        ends, headings, ids, lengths, breaks, speakers, embeddings = starmap(np.ndarray, arrays)
+        ends, headings, ids, lengths, breaks, speakers, embeddings = (
+            np.frombuffer(content, dtype).reshape(shape) for shape, dtype, content in arrays
+        )
         passage = Passage(ids, lengths, breaks, speakers, embeddings, before, after)
         return Example(passage, ends, headings, *labels)
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from textseg_core.documents.document import Document
 from textseg_core.errors import InputError
-from textseg_core.segmentation import chapters
-from textseg_core.segmentation.options import CutOptions
-from textseg_core.segmentation.partition import (
+from textseg_core.segmentation.cutting import chapters
+from textseg_core.segmentation.cutting.partition import (
     PartitionProblem,
     best_partition,
     best_partition_into,
 )
-from textseg_core.segmentation.sizes import SizeIndex, SizeLimit, divide, size_limits
+from textseg_core.segmentation.cutting.sizes import SizeIndex, SizeLimit, divide, size_limits
+from textseg_core.segmentation.options import CutOptions
 
 Reason = Literal["start", "manual", "heading", "topic", "size", "count"]
 

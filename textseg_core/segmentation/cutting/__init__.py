@@ -1,0 +1,1 @@
+"""From scored gaps and the rules of `CutOptions` to the best cuts that obey them."""
