@@ -85,7 +85,7 @@ def test_a_transcript_from_a_videos_panel_gives_chapters(segmenter):
 def test_chinese_keeps_its_closing_quote_and_gets_a_warning(segmenter):
     result = segmenter.segment(read("13a"))
     assert result.text[result.sentences[3].end - 2 : result.sentences[3].end] == "。”"
-    assert "English" in result.warnings[0]
+    assert "does not know 100% of these words" in result.warnings[0]
 
 
 def test_the_model_sees_repaired_words(segmenter):

@@ -53,7 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("out", type=Path, help="a folder for the runs, the table and the plots")
-    parser.add_argument("--config", type=Path, default=Path("configs/fast.toml"))
+    parser.add_argument("--config", type=Path, default=Path("configs/english.toml"))
     parser.add_argument("--minutes", type=float, default=2, help="for each variant")
     parser.add_argument("--documents", type=int, default=2_000, help="to train on")
     args = parser.parse_args()

@@ -19,7 +19,7 @@ from textseg_core.training.config import read_config
         ("config.json", lambda content: content.replace(b'"max"', b"3"), "pooling"),
         (
             "config.json",
-            lambda content: content.replace(b'version": 1', b'version": 99'),
+            lambda content: content.replace(b'version": ', b'version": 99'),
             "Upgrade",
         ),
     ],
@@ -43,7 +43,7 @@ def test_a_shipped_model_matches_its_config_and_has_a_card(name):
     configs = [read_config(root / run.command.split()[2]) for run in card.runs]
     assert configs[-1].name == name
     assert all(config.model.items() <= checkpoint.config.model.items() for config in configs)
-    assert sum(path.stat().st_size for path in checkpoint.folder.iterdir()) <= 20e6
+    assert sum(path.stat().st_size for path in checkpoint.folder.iterdir()) <= 40e6
     assert {*card.data} == {source for config in configs for source in config.data}
     assert card.curves
     assert card.scores

@@ -69,19 +69,25 @@ def test_pk_by_threshold_is_pk(documents):
 
 
 @given(SENTENCES, st.integers(0, 100))
-def test_a_counted_kind_scores_peaks_alone_and_keeps_the_expected_count(sentences, reach):
+def test_gathering_keeps_the_probabilities_and_every_sure_boundary(sentences, reach):
     probabilities, lengths, _ = map(np.array, zip(*sentences, strict=True))
-    shown, scores = read(probabilities, lengths, Tuning(1.0, reach, 1.0, spread=0.15))
-    assert shown.sum() == pytest.approx(probabilities.sum())
-    assert (scores <= shown).all()
-    peaks = (scores == shown)[:-1] & (shown[:-1] > 1e-9) & (shown[:-1] < 1)
-    assert (np.diff(lengths.cumsum()[:-1][peaks]) > reach).all()
-    assert scores[shown[:-1].argmax()] == shown[:-1].max()
+    shown, scores = read(probabilities, lengths, Tuning(0.7, reach, 1.0, gathers=True))
+    assert shown.tolist() == probabilities.tolist()
+    assert ((scores >= 0) & (scores <= 1)).all()
+    assert (scores[probabilities >= 0.7] >= 0.7).all()
+
+
+def test_a_boundary_that_is_spread_thin_is_one_cut_and_beats_a_lone_spike():
+    probabilities = np.zeros(100)
+    probabilities[[5, 48, 49, 50, 54]] = 0.3, 0.15, 0.2, 0.15, 0.25
+    scores = read(probabilities, np.full(100, 10), Tuning(0.7, 160, 1.0, gathers=True)).scores
+    assert np.flatnonzero(scores > 0.01).tolist() == [5, 49]
+    assert scores[49] == pytest.approx(0.44)
 
 
 @pytest.mark.parametrize(
     ("expected", "placed", "threshold"),
-    [(3, 0, 0.2), (2.4, 0, 0.3), (3, 1, 0.3), (1, 0, 0.5), (0.4, 0, 0.5), (2, 3, 0.5), (9, 0, 0.1)],
+    [(3, 0, 0.2), (2.4, 0, 0.3), (3, 1, 0.3), (1, 0, 0.5), (0.9, 0, 0.5), (2, 3, 0.5), (9, 0, 0.1)],
 )
 def test_a_documents_threshold_makes_the_cuts_that_the_model_expects(expected, placed, threshold):
     tuning = Tuning(0.5, cut_share=1.0, least=0.1)
@@ -90,10 +96,10 @@ def test_a_documents_threshold_makes_the_cuts_that_the_model_expects(expected, p
 
 def test_headings_count_among_the_expected_cuts_unless_they_are_ignored():
     document = from_text("One is here. Two is here.\n\n# Next\n\nThree is here. Four is here.")
-    analysis = Analysis("test", Tuning(0.5, cut_share=1.0), document, (0.3, 0.1, 0.0, 0.2, 1.0))
+    analysis = Analysis("test", Tuning(0.5, cut_share=1.0), document, (0.45, 0.4, 0.0, 0.2, 1.0))
     assert [s.reason for s in analysis.cut(CutOptions()).segments] == ["start", "heading"]
     ignored = analysis.cut(CutOptions(headings=False))
-    assert (ignored.threshold, ignored.segments[1].text[:3]) == (0.3, "Two")
+    assert (ignored.threshold, ignored.segments[1].text[:3]) == (0.45, "Two")
 
 
 def test_tuning_cuts_more_freely_where_the_model_expects_too_few():
@@ -154,3 +160,10 @@ def test_fine_tuning_drops_a_fixed_threshold_that_it_cannot_choose_again(
     assert "settings for lecture are left out" in capsys.readouterr().out
     result = Segmenter.load(tmp_path / "out").segment(TEXT, kind="lecture")
     assert "no settings for a lecture" in result.warnings[-1]
+
+
+def test_no_cut_falls_midway_between_two_likely_gaps():
+    probabilities = np.full(30, 0.01)
+    probabilities[[10, 14]] = 0.5
+    scores = read(probabilities, np.full(30, 10), Tuning(0.7, 20, 1.0, gathers=True)).scores
+    assert np.flatnonzero(scores > 0.3).tolist() == [10, 14]

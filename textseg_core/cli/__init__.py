@@ -13,7 +13,7 @@ SUMMARIES = {
     "segment": "Split documents into topics.",
     "write": "Plan, draft and edit a story from its title.",
     "fetch": "Download what the models need, so that they work offline.",
-    "finetune": "Fit a segmenter to your documents' headings.",
+    "finetune": "Fit a segmenter to your documents' headings or chapters.",
     "prepare": "Turn a corpus or your files into train, dev and test.",
     "stats": "Describe a writing corpus's words and lengths.",
     "train": "Train a model from a config.",

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 import msgspec
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from textseg_core.errors import InputError
@@ -15,6 +16,10 @@ Kind = Literal["article", Speech]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _SHADOW = 1e-3  # what is left of the score of a gap beside a likelier one
+# A gap's own probability counts most, so that a sure boundary is cut exactly where it is.
+_GATHERED = (0.65, 0.8, 1.0, 0.8, 0.65)
+_OWN_SHARE = 0.4  # of the likeliest probability among those gathered
+_MOST_REACH = 1 / 10  # of a text, since a short one has short sections
 
 
 class Tuning(Settings, frozen=True):
@@ -27,7 +32,7 @@ class Tuning(Settings, frozen=True):
     reach: Annotated[int, msgspec.Meta(ge=0)] = 0  # words on each side that a peak stands for
     cut_share: NonNegative | None = None  # cuts for each boundary that the model expects
     least: Share = 0.0
-    spread: Annotated[float, msgspec.Meta(ge=0, le=1 / 3)] = 0.0  # given to each next gap
+    gathers: bool = False  # whether a gap's score takes in its neighbours' probabilities
 
 
 class Reading(NamedTuple):
@@ -46,20 +51,28 @@ def check_kind(kind: object) -> None:
 def read(probabilities: NDArray[np.float64], lengths: NDArray[np.int64], tuning: Tuning) -> Reading:
     """The network's `probabilities` [N] for sentences of these `lengths` [N], in words.
 
-    A speaker changes topic over several sentences, and that is one boundary. Only the likeliest
-    gap in reach keeps its score. Against a fixed threshold it needs the others' probability too.
+    A speaker changes topic over several sentences, so no one of them is likely to be the last.
+    Their probabilities are gathered into the likeliest, and the others make no second cut.
     """
     shown, gaps = probabilities.copy(), probabilities[:-1]
-    if tuning.spread and len(gaps):
-        weights = [tuning.spread, 1 - 2 * tuning.spread, tuning.spread]
-        shown[:-1] = gaps = np.convolve(np.pad(gaps, 1, "edge"), weights, "valid")
-    scores = shown if tuning.cut_share is None else shown.copy()
-    for peak, near in _peaks(gaps, lengths, tuning.reach):
-        if tuning.cut_share is None:
+    if not (tuning.reach and len(gaps)):
+        return Reading(shown, shown)
+    if tuning.cut_share is None:
+        for peak, near in _peaks(gaps, lengths, tuning.reach):
             shown[peak] = 1 - np.prod(1 - gaps[near])
-        else:
-            scores[near] *= np.where((near == peak) | (gaps[near] >= tuning.threshold), 1, _SHADOW)
-    return Reading(shown, scores)
+        return Reading(shown, shown)
+
+    side = len(_GATHERED) // 2 if tuning.gathers else 0
+    windows = sliding_window_view(np.pad(gaps, side), 2 * side + 1)  # [N - 1, 2 * side + 1]
+    # Between two likely gaps lies one that gathers both, and is itself no place to cut.
+    is_place = gaps >= _OWN_SHARE * windows.max(1)
+    gathered = np.where(is_place, windows @ _GATHERED, gaps) if side else gaps
+    is_sure = gaps >= tuning.threshold
+    scores = np.where(is_sure, gaps, gaps * _SHADOW)
+    reach = min(tuning.reach, round(lengths.sum() * _MOST_REACH))
+    for peak, _ in _peaks(gathered + is_sure, lengths, reach, side):
+        scores[peak] = min(gathered[peak], 1)
+    return Reading(shown, np.append(scores, shown[-1]))
 
 
 def threshold_for(
@@ -73,22 +86,22 @@ def threshold_for(
     if tuning.cut_share is None:
         return tuning.threshold
     wanted = min(round(tuning.cut_share * expected) - placed, len(scores))
-    if wanted <= 0:
+    # The model's doubt over whether to cut at all adds up to about one boundary.
+    if wanted <= 0 or expected < 1:
         return tuning.threshold
     return min(max(sorted(scores)[-wanted], tuning.least), tuning.threshold)
 
 
 def _peaks(
-    gaps: NDArray[np.float64], lengths: NDArray[np.int64], reach: int
+    gaps: NDArray[np.float64], lengths: NDArray[np.int64], reach: int, side: int = 0
 ) -> Iterator[tuple[int, NDArray[np.int64]]]:
-    """Each peak, the highest first, with the gaps within `reach` words that no other has taken."""
-    if not reach:
-        return
-    places, free = lengths.cumsum()[:-1], np.ones(len(gaps), bool)
-    starts, stops = (
-        places.searchsorted(places - reach),
-        places.searchsorted(places + reach, "right"),
-    )
+    """Each peak, the highest first, with the gaps near it that no other has taken.
+
+    Those lie within `reach` words, or within `side` sentences.
+    """
+    places, free, index = lengths.cumsum()[:-1], np.ones(len(gaps), bool), np.arange(len(gaps))
+    starts = np.minimum(places.searchsorted(places - reach), index - side).clip(min=0)
+    stops = np.maximum(places.searchsorted(places + reach, "right"), index + side + 1)
     for peak in np.argsort(-gaps, kind="stable").tolist():
         if free[peak]:
             near = starts[peak] + free[starts[peak] : stops[peak]].nonzero()[0]

@@ -20,13 +20,15 @@ class Sentence:
     """`text[start:end]` is one sentence, with the space after it.
 
     `probability` is the model's that a segment ends after it, and `segment` is the index of the
-    segment that holds it.
+    segment that holds it. In speech, a sentence that is the best place for a cut among its
+    neighbours also has a `score`, which gathers their probabilities. A threshold meets that.
     """
 
     start: int
     end: int
     probability: float
     segment: int
+    score: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,14 +145,18 @@ class Analysis:
     def _sentences(self, starts: list[int]) -> tuple[Sentence, ...]:
         """A sentence that a maximum size cuts becomes two, and the first has probability 0."""
         sentences = []
-        for (start, end, _), probability in zip(
-            self.document.sentences, self.probabilities, strict=True
+        for (start, end, _), probability, score in zip(
+            self.document.sentences,
+            self.probabilities,
+            self.scores or self.probabilities,
+            strict=True,
         ):
             segment = bisect_right(starts, start) - 1
             while segment + 1 < len(starts) and starts[segment + 1] < end:
                 sentences.append(Sentence(start, starts[segment + 1], 0.0, segment))
                 start, segment = starts[segment + 1], segment + 1
-            sentences.append(Sentence(start, end, probability, segment))
+            gathered = score if score > probability else None
+            sentences.append(Sentence(start, end, probability, segment, gathered))
         return tuple(sentences)
 
     def _segments(self, starts: dict[int, Reason], use_headings: bool) -> tuple[Segment, ...]:

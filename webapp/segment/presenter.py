@@ -88,6 +88,11 @@ class ReadingView:
                 sentence.start, text, sentence.probability, classes, sentence.start in self._movable
             )
 
+    def height(self, row: int) -> float:
+        """What the threshold meets at the end of a row."""
+        sentence = self.result.sentences[row]
+        return sentence.score or sentence.probability
+
     def bars(self) -> str:
         """An SVG path with a bar for each gap, in a box as wide as the rows and 100 high."""
         gaps = enumerate(self.result.sentences[:-1], start=1)

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 import pytest
 import torch
-from transformers import BertModel, XLMRobertaConfig, XLMRobertaModel
+from transformers import BertConfig, BertModel, XLMRobertaConfig, XLMRobertaModel
 
 from tests.support import toys
 from tests.support.servers import BASE, PATIENCE, FakeHub

@@ -34,7 +34,7 @@ class Mix(TableSources, frozen=True):
     joined_share: Share = 0.2
     windowed_share: Share = 0.05
     lead_shown: Share = 0.0
-    section_share: Share = 0.0  # of documents that also give one section as a document
+    section_share: Share = 0.0  # of documents that also give some sections as documents
     translated_share: Share = 0.0
     hidden_words: Share = 0.0
     speech: SpeechMix = SpeechMix()
@@ -71,6 +71,7 @@ class Epochs:
                 yield document.excerpt(start, len(document))
                 if random.random() < mix.section_share:
                     yield from filter(None, [variations.one_section(document, random)])
+                    yield from variations.single_topics(document, random)
 
         def excerpts_of(corpus: Sequence[SpooledExample]) -> Example:
             return variations.join_excerpts(lambda: random.choice(corpus).load(), random)

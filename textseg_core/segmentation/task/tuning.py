@@ -19,9 +19,9 @@ THRESHOLDS = np.arange(1, 96) / 100
 
 # Between equals the first wins, which trusts the model's own count.
 _CUT_SHARES = (1.0, 1.1, 0.9, 1.2, 0.8, 1.35, 0.7, 1.5)
-_SPOKEN = Tuning(0.5, reach=100, least=0.02, spread=0.15)
+_SPOKEN = Tuning(0.7, reach=160, least=0.08, gathers=True)
 _UNTUNED: dict[Kind, Tuning] = {
-    "article": Tuning(0.5, least=0.12),
+    "article": Tuning(0.5, least=0.15),
     "lecture": _SPOKEN,
     "podcast": _SPOKEN,
     "meeting": _SPOKEN,
@@ -77,7 +77,7 @@ def tune(kind: Kind, corpora: Sequence[Sequence[ScoredDocument]]) -> Tuning:
                 for shown, scores in each
             ]
             found = score([document.boundaries for document in corpus], cuts)
-            total += found["near_f1"] - found["pk"] / 2
+            total += found["near_f1"] - found["pk"]
         return total
 
     return max((replace(untuned, cut_share=share) for share in _CUT_SHARES), key=merit)

@@ -54,6 +54,12 @@ def one_section(example: Example, random: Random) -> Example | None:
     return replace(section, ends=ends)
 
 
+def single_topics(example: Example, random: Random) -> list[Example]:
+    """A few undivided sections as documents. A corpus has only texts with several topics."""
+    spans = [span for span in _spans(example, Ends.SUBSECTION) if span[1] - span[0] <= 60]
+    return [example.excerpt(*span) for span in random.sample(spans, min(3, len(spans)))]
+
+
 def as_word_windows(example: Example, is_mark: NDArray[np.bool_], random: Random) -> Example:
     """The text as if it had no punctuation. `is_mark` [V] tells which ids are punctuation."""
     passage = example.passage
