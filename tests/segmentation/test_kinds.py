@@ -94,6 +94,16 @@ def test_a_documents_threshold_makes_the_cuts_that_the_model_expects(expected, p
     assert threshold_for(tuning, expected, [0.3, 0.01, 0.9, 0.2], placed) == threshold
 
 
+@pytest.mark.parametrize(
+    ("expected", "gathers", "cuts"),
+    [(1, False, 3), (36, False, 36), (36, True, 18), (0.9, True, 0)],
+)
+def test_the_count_leans_to_what_is_usual_for_the_length(expected, gathers, cuts):
+    scores = np.linspace(0, 0.4, 400)
+    threshold = threshold_for(Tuning(0.5, cut_share=1.0, gathers=gathers), expected, [*scores])
+    assert (scores >= threshold).sum() == cuts
+
+
 def test_headings_count_among_the_expected_cuts_unless_they_are_ignored():
     document = from_text("One is here. Two is here.\n\n# Next\n\nThree is here. Four is here.")
     analysis = Analysis("test", Tuning(0.5, cut_share=1.0), document, (0.45, 0.4, 0.0, 0.2, 1.0))

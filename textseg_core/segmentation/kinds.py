@@ -1,5 +1,6 @@
 """How a model's probabilities are read for each kind of text. A document has N sentences."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, NamedTuple, get_args
 
@@ -19,6 +20,8 @@ _SHADOW = 1e-3  # what is left of the score of a gap beside a likelier one
 # A gap's own probability counts most, so that a sure boundary is cut exactly where it is.
 _GATHERED = (0.65, 0.8, 1.0, 0.8, 0.65)
 _OWN_SHARE = 0.4  # of the likeliest probability among those gathered
+_USUAL_CUTS = 0.45  # times the root of the sentences: 4 in a blog post, 20 in a long interview
+_UNMARKED_SHARE = 0.7
 _MOST_REACH = 1 / 10  # of a text, since a short one has short sections
 
 
@@ -81,15 +84,25 @@ def threshold_for(
     """The threshold that makes about the `expected` number of cuts, counting those `placed`.
 
     A model that is unsure where a topic ends still knows how often: the sum of its probabilities
-    is the number of boundaries that it expects.
+    is the number of boundaries that it expects. On unfamiliar text that sum is too low, and on
+    speech it errs both ways, so it is met halfway by the number that is usual for the length.
     """
-    if tuning.cut_share is None:
-        return tuning.threshold
-    wanted = min(round(tuning.cut_share * expected) - placed, len(scores))
     # The model's doubt over whether to cut at all adds up to about one boundary.
-    if wanted <= 0 or expected < 1:
+    if tuning.cut_share is None or expected < 1:
+        return tuning.threshold
+    usual = _USUAL_CUTS * math.sqrt(len(scores) + placed)
+    count = math.sqrt(expected * (usual if tuning.gathers else max(usual, expected)))
+    wanted = min(round(tuning.cut_share * count) - placed, len(scores))
+    if wanted <= 0:
         return tuning.threshold
     return min(max(sorted(scores)[-wanted], tuning.least), tuning.threshold)
+
+
+def without_paragraphs(tuning: Tuning) -> Tuning:
+    """For prose that shows no paragraph break, where each further cut is more often wrong."""
+    if tuning.cut_share is None:
+        return tuning
+    return msgspec.structs.replace(tuning, cut_share=_UNMARKED_SHARE * tuning.cut_share)
 
 
 def _peaks(

@@ -13,7 +13,7 @@ from textseg_core.documents.languages import language_name
 from textseg_core.documents.reading import from_text
 from textseg_core.errors import InputError
 from textseg_core.models.checkpoints import Checkpoint
-from textseg_core.segmentation.kinds import Kind, Tuning, check_kind, read
+from textseg_core.segmentation.kinds import Kind, Tuning, check_kind, read, without_paragraphs
 from textseg_core.segmentation.options import CutOptions, MoreOptions
 from textseg_core.segmentation.prose import Prose
 from textseg_core.segmentation.results import Analysis, Segmentation
@@ -138,6 +138,8 @@ class Segmenter:
             told = prediction.kind(is_speech=bool(document.cues or document.turns))
             used = kind or (told if told in kinds else "article")
             tuning = kinds.get(used) or kinds.get("article") or Tuning(self.threshold)
+            if used == "article" and not passage.paragraph_ends[:-1].any():
+                tuning = without_paragraphs(tuning)
             shown, scores = read(prediction.probabilities, passage.lengths, tuning)
             warnings = self._language_warnings(document, passage.ids) + self._kind_warnings(kind)
             apart = () if np.array_equal(shown, scores) else prose.place(scores)
