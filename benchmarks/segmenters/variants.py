@@ -11,7 +11,8 @@ from benchmarks.segmenters.plots import Line, plot
 from benchmarks.tables import row
 from textseg_core.corpus_io.splits import CorpusFiles
 from textseg_core.models.cards import Scores
-from textseg_core.segmentation.task.tables import WORD2VEC, SegmentationTask
+from textseg_core.segmentation.task.objective import SegmentationTask
+from textseg_core.segmentation.task.tables import WORD2VEC
 from textseg_core.training.config import RunConfig, read_config
 from textseg_core.training.loop import Trainer
 from textseg_core.training.state import STATE
