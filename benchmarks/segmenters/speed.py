@@ -60,7 +60,7 @@ def main() -> None:
     print(row(*["---"] * 4))
     ours = {f"`{name}`": rate(Segmenter.load(name).segment) for name in args.models}
     for name, speed in (rivals | ours).items():
-        print(row(name, f"{speed:,.0f}", *(f"{speed / other:.2g}" for other in rivals.values())))
+        print(row(name, f"{speed:,.0f}", *(f"{speed / other:.2f}" for other in rivals.values())))
 
 
 if __name__ == "__main__":
