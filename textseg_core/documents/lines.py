@@ -9,7 +9,6 @@ from textseg_core.documents.windows import UNSPACED
 
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _SENTENCE_END = re.compile(SENTENCE_END + r"""(?:["'”’“»«」』）)\]]|\s»)*$|[Ͱ-Ͽ]{2}[;\u037e]$""")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _CONTINUING_MARKS = (",", "-", "，", "、", "،")
 
 _WIDEST_WRAP = 200
@@ -97,5 +96,5 @@ def _lines(text: str) -> list[str]:
 def _is_full(line: str, following: str, width: int) -> bool:
     """Whether the line may have ended only because the next word did not fit."""
     # A script without spaces wraps after any character.
-    word = following[0] if _UNSPACED.match(following) else following.split(maxsplit=1)[0]
+    word = following[0] if UNSPACED.match(following) else following.split(maxsplit=1)[0]
     return len(line) + 1 + len(word) > _FULL_LINE * width

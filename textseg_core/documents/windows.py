@@ -10,7 +10,7 @@ _MOST_WORDS = 200  # and nor are so many with it
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _KANA = "ぁ-ヿｦ-ﾟ"
 _THAI = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # with Lao, Burmese and Khmer
-UNSPACED = _HAN + _KANA + _THAI
+UNSPACED = re.compile(f"[{_HAN}{_KANA}{_THAI}]")
 
 _VISIBLE_ASCII = bytes(range(0x21, 0x7F))
 _WORD = re.compile(r"\S+")
@@ -20,7 +20,6 @@ _WORD_LENGTHS = [
     (re.compile(f"[{script}]+"), length)
     for script, length in ((_HAN, 1.5), (_KANA, 3.0), (_THAI, 4.2))
 ]
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SPACED_WORD = re.compile(r"[A-Za-z\d]+")
 # Hindi and Vietnamese take five words where English takes four.
 _WORDY = re.compile(r"[ऀ-ॿơưđẠ-ỹ]")
@@ -63,7 +62,7 @@ def word_windows(text: str) -> list[int]:
 
 def _unspaced_words(text: str) -> float:
     """How many English words would say as much as the text's scripts without spaces."""
-    if text.isascii() or not _UNSPACED.search(text):
+    if text.isascii() or not UNSPACED.search(text):
         return 0
     return sum((len(text) - len(script.sub("", text))) / length for script, length in _WORD_LENGTHS)
 

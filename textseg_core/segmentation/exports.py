@@ -46,9 +46,11 @@ def export(result: Segmentation, format: str) -> str:
 
 def export_warnings(result: Segmentation, format: str) -> list[str]:
     """What more to tell whoever asks for this export: a short recording may have few chapters."""
+    if format != "chapters":
+        return []
     starts, document = [segment.start for segment in result.segments], result.analysis.document
     is_told = shortfall(document, starts, excusing_brevity=True)  # in the result's own warnings
-    fault = shortfall(document, starts) if format == "chapters" and not is_told else None
+    fault = None if is_told else shortfall(document, starts)
     return [fault] if fault else []
 
 

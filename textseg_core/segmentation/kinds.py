@@ -19,6 +19,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 _SHADOW = 1e-3  # what is left of the score of a gap beside a likelier one
 # A gap's own probability counts most, so that a sure boundary is cut exactly where it is.
 _GATHERED = (0.65, 0.8, 1.0, 0.8, 0.65)
+_SIDE = len(_GATHERED) // 2
 _OWN_SHARE = 0.4  # of the likeliest probability among those gathered
 _USUAL_CUTS = 0.45  # times the root of the sentences: 4 in a blog post, 20 in a long interview
 _UNMARKED_SHARE = 0.7
@@ -65,11 +66,7 @@ def read(probabilities: NDArray[np.float64], lengths: NDArray[np.int64], tuning:
             shown[peak] = 1 - np.prod(1 - gaps[near])
         return Reading(shown, shown)
 
-    side = len(_GATHERED) // 2 if tuning.gathers else 0
-    windows = sliding_window_view(np.pad(gaps, side), 2 * side + 1)  # [N - 1, 2 * side + 1]
-    # Between two likely gaps lies one that gathers both, and is itself no place to cut.
-    is_place = gaps >= _OWN_SHARE * windows.max(1)
-    gathered = np.where(is_place, windows @ _GATHERED, gaps) if side else gaps
+    gathered, side = (_gather(gaps), _SIDE) if tuning.gathers else (gaps, 0)
     is_sure = gaps >= tuning.threshold
     scores = np.where(is_sure, gaps, gaps * _SHADOW)
     reach = min(tuning.reach, round(lengths.sum() * _MOST_REACH))
@@ -103,6 +100,13 @@ def without_paragraphs(tuning: Tuning) -> Tuning:
     if tuning.cut_share is None:
         return tuning
     return msgspec.structs.replace(tuning, cut_share=_UNMARKED_SHARE * tuning.cut_share)
+
+
+def _gather(gaps: NDArray[np.float64]) -> NDArray[np.float64]:  # [N - 1] -> [N - 1]
+    windows = sliding_window_view(np.pad(gaps, _SIDE), len(_GATHERED))
+    # Between two likely gaps lies one that gathers both, and is itself no place to cut.
+    is_place = gaps >= _OWN_SHARE * windows.max(1)
+    return np.where(is_place, windows @ _GATHERED, gaps)
 
 
 def _peaks(

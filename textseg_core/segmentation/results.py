@@ -163,21 +163,20 @@ class Analysis:
         document, text = self.document, self.document.text
         spans = list(pairwise([*starts, len(text)]))
         headings = heading_labels(document) if use_headings else {}
-        texts = [text[start:end] for start, end in spans]
         names = {turn.speaker for turn in document.turns}
         labels = phrase_labels([document.spoken(*span) for span in spans], names)
         return tuple(
             Segment(
                 start,
                 end,
-                piece,
+                text[start:end],
                 headings.get(start) or phrases,
                 starts[start],
                 document.pages(start, end),
                 document.time(start),
                 document.time(end, ending=True),
             )
-            for (start, end), piece, phrases in zip(spans, texts, labels, strict=True)
+            for (start, end), phrases in zip(spans, labels, strict=True)
         )
 
     def _agreement(self, starts: dict[int, Reason]) -> Agreement | None:

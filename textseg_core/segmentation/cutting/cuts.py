@@ -55,15 +55,12 @@ def choose_cuts(
         ]
         gaps = sorted([*gaps, *inner])
 
-    limits, needed = asked, set[int]()
-    if document.cues:
-        if options.min_seconds is None:
-            limits = [
-                *asked,
-                *size_limits(document, CutOptions(min_seconds=chapters.LEAST_SECONDS)),
-            ]
-        needed = _cuts_for_enough_chapters(document, gaps, threshold, options, limits)
-    cuts = _solve(len(document.text), gaps, threshold, options, limits, needed)
+    limits, length = asked, len(document.text)
+    if document.cues and options.min_seconds is None:
+        limits = [*asked, *size_limits(document, CutOptions(min_seconds=chapters.LEAST_SECONDS))]
+    cuts = _solve(length, gaps, threshold, options, limits)
+    if needed := _cuts_for_enough_chapters(document, gaps, threshold, options, limits, cuts):
+        cuts = _solve(length, gaps, threshold, options, limits, needed)
     split_at = set(options.split_at)
     starts: dict[int, Reason] = {0: "start"}
     for cut in cuts:
@@ -102,8 +99,9 @@ def _cuts_for_enough_chapters(
     threshold: float,
     options: CutOptions,
     limits: Sequence[SizeLimit],
+    solved: Sequence[Gap],
 ) -> set[int]:
-    """The best three chapters of a long recording that would have fewer, if the count is ours.
+    """The best three chapters of a long recording that was `solved` as fewer, if the count is ours.
 
     The user's own cuts are left aside here, so that removing one does not bring another.
     """
@@ -111,7 +109,9 @@ def _cuts_for_enough_chapters(
     if seconds < chapters.LONG_RECORDING or options.threshold is not None or options.n_segments:
         return set()
     unedited = replace(options, split_at=(), join_at=())
-    found = {cut.offset for cut in _solve(length, gaps, threshold, unedited, limits)}
+    if len(options.split_at) or len(options.join_at):
+        solved = _solve(length, gaps, threshold, unedited, limits)
+    found = {cut.offset for cut in solved}
     if len(found) + 1 >= chapters.LEAST_CHAPTERS:
         return set()
     # A greeting is the likeliest boundary in a talk on one topic, but makes a poor chapter.
@@ -170,8 +170,8 @@ def _logit(probability: float) -> float:
 
 def _too_short(limit: SizeLimit, cuts: Sequence[int], length: int) -> int:
     """How many of the segments are under the limit's minimum."""
-    spans = pairwise([0, *cuts, length]) if limit.least else ()
-    return sum(limit.measure(*span) < (limit.least or 0) for span in spans)
+    spans = pairwise([0, *cuts, length])
+    return sum(limit.measure(*span) < limit.least for span in spans) if limit.least else 0
 
 
 def _warnings(
@@ -204,9 +204,12 @@ def _warnings(
                 f"min_{limit.unit} is not met by {short} of the segments: the text is too short "
                 "for it, or a stronger rule is in the way."
             )
-        spans = pairwise([*starts, len(document.text)]) if limit.unit == "seconds" else ()
-        if long := sum(limit.measure(*span) > (limit.most or math.inf) for span in spans):
-            warnings.append(f"max_seconds is not met by {long} of the segments, each of one word.")
+        if limit.unit == "seconds" and limit.most:
+            spans = pairwise([*starts, len(document.text)])
+            if long := sum(limit.measure(*span) > limit.most for span in spans):
+                warnings.append(
+                    f"max_seconds is not met by {long} of the segments, each of one word."
+                )
     if fault := chapters.shortfall(document, [*starts], excusing_brevity=True):
         warnings.append(fault)
     settled = {*starts, *options.join_at}
