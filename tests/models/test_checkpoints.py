@@ -42,7 +42,8 @@ def test_a_shipped_model_matches_its_config_and_has_a_card(name):
     card = checkpoint.card()
     configs = [read_config(root / run.command.split()[2]) for run in card.runs]
     assert configs[-1].name == name
-    assert all(config.model.items() <= checkpoint.config.model.items() for config in configs)
+    stated = {key: value for config in configs for key, value in config.model.items()}
+    assert stated.items() <= checkpoint.config.model.items()
     assert sum(path.stat().st_size for path in checkpoint.folder.iterdir()) <= 40e6
     assert {*card.data} == {source for config in configs for source in config.data}
     assert card.curves

@@ -47,9 +47,24 @@ class RunConfig(Settings, frozen=True):
 
 
 def read_config(path: Path) -> RunConfig:
-    """Read and check a TOML config."""
+    """Read and check a TOML config. One that `extends` another holds only what differs."""
+    return parse(_read_tables(path), RunConfig, str(path))
+
+
+def _read_tables(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
+    if path.resolve() in extending:
+        raise InputError(f"{path} extends itself.")
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not a UTF-8 TOML file: {error}") from None
-    return parse(tables, RunConfig, str(path))
+    if "extends" not in tables:
+        return tables
+    other = parse(tables.pop("extends"), str, f"`extends` in {path}")
+    return _merged(_read_tables(path.parent / other, (*extending, path.resolve())), tables)
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+    return new

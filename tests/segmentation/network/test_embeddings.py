@@ -20,6 +20,7 @@ from textseg_core.models import hub
 from textseg_core.models.checkpoints import Checkpoint
 from textseg_core.segmentation.network.bert import Bert
 from textseg_core.segmentation.network.embeddings import Embedder
+from textseg_core.segmentation.network.model import BaseCues, SegmenterSettings
 from textseg_core.segmentation.task.spool import cached
 from webapp import create_app
 
@@ -53,16 +54,17 @@ def test_bert_agrees_with_transformers_in_any_order_of_lengths(encoder_folder):
         torch.testing.assert_close(mean, expected, atol=1e-5, rtol=1e-4)
 
 
-def test_an_xlm_roberta_gives_its_first_tokens_state(tmp_path):
+def test_an_xlm_roberta_gives_the_mean_state_of_an_inner_layer(tmp_path):
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
     config = XLMRobertaConfig(vocab_size=12, num_hidden_layers=2, initializer_range=0.2, **sizes)
     theirs = XLMRobertaModel(config).eval()
     theirs.save_pretrained(tmp_path)
-    ours = Bert(tmp_path, lambda weight: lambda states: states @ weight.T, pooling="first")
+    ours = Bert(tmp_path, lambda weight: lambda states: states @ weight.T, layers=1)
     rows = [[0, 5, 2], [0, 6, 7, 8, 2]]
     found = ours(torch.tensor(np.concatenate(rows)), torch.tensor([3, 5]))
-    expected = [theirs(torch.tensor([row])).last_hidden_state[0, 0] for row in rows]
+    states = [theirs(torch.tensor([row]), output_hidden_states=True).hidden_states for row in rows]
+    expected = [layers[1][0].mean(0) for layers in states]
     torch.testing.assert_close(found, torch.stack(expected), atol=1e-5, rtol=1e-4)
 
 
@@ -149,3 +151,14 @@ def test_the_menu_gives_the_size_of_a_download(grown_folder, monkeypatch):
     assert ">grown</option>" in client.get("/segment").text
     monkeypatch.setattr(hub, "find", lambda base: None)
     assert ">grown (downloads 0 MB, once)</option>" in client.get("/segment").text
+
+
+def test_a_correction_ignores_what_a_documents_sentences_share_and_the_other_documents():
+    torch.manual_seed(0)
+    cues = BaseCues(SegmenterSettings(base_size=6, document_cues=True), 4).eval()
+    torch.nn.init.normal_(cues.output.weight)
+    short, long = torch.randn(3, 6), torch.randn(9, 6)
+    alone = cues(short, torch.tensor([3]))
+    shifted = cues(torch.cat([short + torch.randn(6), long]), torch.tensor([3, 9]))
+    torch.testing.assert_close(shifted[:3], alone, atol=1e-3, rtol=1e-3)
+    assert not torch.allclose(alone[0], alone[1])

@@ -21,7 +21,7 @@ FEATURIZER = Featurizer(Vocabulary([*SPECIALS, *PIECES]), np.ones(len(PIECES) + 
 CONFIG = toys.SEGMENTER.replace(
     "[objective]\n",
     "aligned_size = 8\ndocument_cues = true\ndropout = 0.0\n[objective]\nnear_weight = 0.3\n"
-    "lead_shown = 0.2\nsection_share = 0.2\ntranslated_share = 0.1\nhidden_words = 0.05\n",
+    "lead_shown = 0.2\nsingle_share = 0.2\ntranslated_share = 0.1\nhidden_words = 0.05\n",
 ) + (
     "[objective.speech]\nspeakers_shown = 1.0\nwindowed_share = 0.0\nparagraphs_shown = 0.0\n"
     "[objective.kinds]\npodcast = ['shows']\n[objective.aligned_base]\nname = '{base}'\n"

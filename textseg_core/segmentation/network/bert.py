@@ -15,7 +15,6 @@ from torch import Tensor
 from torch.nn import functional as F
 
 Projection = Callable[[Tensor], Tensor]
-BasePooling = Literal["mean", "first"]  # of the tokens' last states, as the base was trained
 
 
 class BertConfig(msgspec.Struct, frozen=True):
@@ -41,16 +40,18 @@ class Layer(NamedTuple):
 
 
 class Bert:
-    """The frozen encoder. `project` turns each matrix into the function that applies it."""
+    """The frozen encoder, or only its first `layers`.
+
+    `project` turns each matrix into the function that applies it.
+    """
 
     def __init__(
         self,
         folder: Path,
         project: Callable[[Tensor], Projection],
         device: str = "cpu",
-        pooling: BasePooling = "mean",
+        layers: int | None = None,
     ) -> None:
-        self.pooling = pooling
         self.config = config = msgspec.json.decode(
             (folder / "config.json").read_bytes(), type=BertConfig
         )
@@ -88,7 +89,8 @@ class Bert:
         unused = 2 if config.model_type == "xlm-roberta" else 0  # its first positions are padding's
         self.positions = positions[unused:].float() + types[0]
         self.norm = norm("embeddings")
-        self.layers = [layer(f"encoder.layer.{n}") for n in range(config.num_hidden_layers)]
+        read_layers = range(config.num_hidden_layers)[:layers]
+        self.layers = [layer(f"encoder.layer.{n}") for n in read_layers]
 
     def __call__(self, ids: Tensor, lengths: Tensor) -> Tensor:  # [T], [N] -> [N, H]
         """Fastest with the texts in order of length, since those of one length attend together."""
@@ -100,12 +102,8 @@ class Bert:
         states = self.norm(states)  # [T, H]
         for layer in self.layers:
             context = torch.cat([*map(self._attend, layer.qkv(states).split(runs), sizes.tolist())])
-            if layer is self.layers[-1] and self.pooling == "first":
-                states, context = states[starts], context[starts]  # no other state is read
             states = layer.attention_norm(states + layer.out(context))
             states = layer.feed_forward_norm(states + layer.down(F.gelu(layer.up(states))))
-        if self.pooling == "first":
-            return states
         return F.embedding_bag(tokens, states, starts, mode="mean")
 
     def _attend(self, qkv: Tensor, length: int) -> Tensor:  # [texts * length, 3H] -> [.., H]

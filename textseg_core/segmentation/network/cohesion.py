@@ -56,6 +56,15 @@ def context(
     return columns
 
 
+def centred(vectors: Tensor, mask: Tensor) -> Tensor:
+    """Less each document's mean: [B, T, E], zero where padded, and [B, T] -> [B, T, E].
+
+    What all the sentences share, such as their language, says nothing of a boundary.
+    """
+    real = mask[..., None]
+    return (vectors - vectors.sum(1, keepdim=True) / real.sum(1, keepdim=True)) * real
+
+
 def window_similarities(vectors: Tensor, mask: Tensor) -> Tensor:
     """Cosines across each gap, raw and standardised: [B, T, E], [B, T] -> [B, T, SIMILARITIES]."""
     real = mask[..., None]

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from textseg_core.models import hub
 from textseg_core.nn.int8 import Int8Linear
-from textseg_core.segmentation.network.bert import BasePooling, Bert, Projection
+from textseg_core.segmentation.network.bert import Bert, Projection
 
 Embeddings = NDArray[np.float16]  # [N, D], each of length 1
 Embed = Callable[[Sequence[str]], Embeddings]
@@ -26,19 +26,19 @@ _TEXT_OVERHEAD = 10  # its opening and closing tokens, in characters
 class Embedder:
     """Call it with sentences to get their embeddings. A missing base is downloaded first."""
 
-    def __init__(self, base: hub.Base, device: str = "cpu", pooling: BasePooling = "mean") -> None:
-        self._base, self._device = base, device
+    def __init__(self, base: hub.Base, device: str = "cpu", layers: int | None = None) -> None:
+        self._base, self._device, self._layers = base, device, layers
         folder = hub.fetch(base)
         with hub.reading_base(folder, "BERT"):
             self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
-            self._bert = Bert(folder, _int8 if device == "cpu" else _float32, device, pooling)
+            self._bert = Bert(folder, _int8 if device == "cpu" else _float32, device, layers)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self.size = self._bert.config.hidden_size
 
-    def __reduce__(self) -> tuple[type["Embedder"], tuple[hub.Base, str, BasePooling]]:
+    def __reduce__(self) -> tuple[type["Embedder"], tuple[hub.Base, str, int | None]]:
         """A worker that is sent one loads the base for itself."""
-        return Embedder, (self._base, self._device, self._bert.pooling)
+        return Embedder, (self._base, self._device, self._layers)
 
     @torch.inference_mode()
     def __call__(self, sentences: Sequence[str]) -> Embeddings:

@@ -37,7 +37,7 @@ class Predictor:
         self.network = HierarchicalSegmenter(self.settings, len(vocabulary)).eval()
         checkpoint.load_weights(self.network)
         rarity = None if self.network.rarity is None else self.network.rarity.numpy()
-        embed = Embedder(base, pooling=self.settings.base_pooling) if base else None
+        embed = Embedder(base, layers=self.settings.base_layers) if base else None
         self.featurizer = Featurizer(vocabulary, rarity, embed)
 
     def __call__(self, passages: Sequence[Passage]) -> list[Prediction]:

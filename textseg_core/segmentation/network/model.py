@@ -15,7 +15,6 @@ from textseg_core.nn.encoders import BiRNN, Cell, Transformer
 from textseg_core.schema import Positive, Settings, Share
 from textseg_core.segmentation.kinds import KINDS, Kind, Tuning
 from textseg_core.segmentation.network import cohesion
-from textseg_core.segmentation.network.bert import BasePooling
 from textseg_core.segmentation.network.heads import HEADS
 from textseg_core.segmentation.network.inputs import Batch
 from textseg_core.segmentation.network.sentence_encoders import (
@@ -60,7 +59,7 @@ class SegmenterSettings(Settings, frozen=True):
     dropout: Share = 0.15
     window: Annotated[int, msgspec.Meta(ge=8)] = 400  # sentences read at once
     base: Base | None = None  # a pretrained encoder, whose embeddings are read as well
-    base_pooling: BasePooling = "mean"
+    base_layers: Positive | None = None  # the mean state of this layer is read; by default the last
     base_size: int = 0  # set from the base
     threshold: Share = 0.5  # set by validation
     kinds: dict[Kind, Tuning] = msgspec.field(default_factory=dict)  # likewise
@@ -106,10 +105,8 @@ class SentenceCues(nn.Module):
         padded, mask = regroup(topics, batch.sizes)
         given, measured = [batch.features], [cohesion.window_similarities(padded, mask)]
         if self.document_cues:
-            # What all the sentences share, such as their language, says nothing of a boundary.
-            centred = padded - padded.sum(1, keepdim=True) / batch.sizes[:, None, None]
             given.append(batch.context)
-            measured.append(cohesion.window_similarities(centred, mask))
+            measured.append(cohesion.window_similarities(cohesion.centred(padded, mask), mask))
             measured.append(3 * cohesion.neighbour_similarities(padded))
         ties = torch.cat([*given, torch.cat(measured, dim=-1)[mask]], dim=-1)
         scaled = topics * topics.size(1) ** 0.5
@@ -125,6 +122,7 @@ class BaseCues(nn.Module):
 
     def __init__(self, settings: SegmenterSettings, output_size: int) -> None:
         super().__init__()
+        self.centres = settings.document_cues
         self.content = nn.Linear(settings.base_size, output_size)
         self.ties = nn.Linear(cohesion.SIMILARITIES + 2 * cohesion.NEIGHBOURS, output_size)
         self.output = nn.Linear(output_size, output_size, bias=False)
@@ -134,6 +132,9 @@ class BaseCues(nn.Module):
     def forward(self, embeddings: Tensor, sizes: Tensor) -> Tensor:  # [N, D], [B] -> [N, S]
         """What to add to each sentence's vector."""
         padded, mask = regroup(embeddings, sizes)
+        if self.centres:
+            padded = F.normalize(cohesion.centred(padded, mask), dim=-1)
+            embeddings = padded[mask]
         ties = (
             cohesion.window_similarities(padded, mask),
             4 * cohesion.neighbour_similarities(padded),

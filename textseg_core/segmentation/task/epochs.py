@@ -34,7 +34,8 @@ class Mix(TableSources, frozen=True):
     joined_share: Share = 0.2
     windowed_share: Share = 0.05
     lead_shown: Share = 0.0
-    section_share: Share = 0.0  # of documents that also give some sections as documents
+    section_share: Share = 0.0  # of documents that also give a divided section as a document
+    single_share: Share = 0.0  # and that give three undivided ones
     translated_share: Share = 0.0
     hidden_words: Share = 0.0
     speech: SpeechMix = SpeechMix()
@@ -71,6 +72,7 @@ class Epochs:
                 yield document.excerpt(start, len(document))
                 if random.random() < mix.section_share:
                     yield from filter(None, [variations.one_section(document, random)])
+                if random.random() < mix.single_share:
                     yield from variations.single_topics(document, random)
 
         def excerpts_of(corpus: Sequence[SpooledExample]) -> Example:

@@ -61,6 +61,7 @@ class Objective(Mix, frozen=True):
     # For each kind of speech, the corpora that teach it, and whose dev sets pick its settings.
     kinds: dict[Speech, tuple[str, ...]] = field(default_factory=dict)
     max_documents: Positive | None = None  # from each corpus's training split
+    max_sentences: dict[str, Positive] = field(default_factory=dict)  # likewise, by corpus
     max_dev_documents: Positive = 2_000  # from each corpus; unlike the rest, they stay in memory
     max_dev_sentences: Positive | None = None  # likewise
     monitor: Literal["pk", "dev_loss"] = "pk"
@@ -219,7 +220,8 @@ class SegmentationTask:
     def _read_train(self, corpus: Corpus) -> Iterator[LabelledDocument]:
         keep_lead = self.objective.lead_shown > 0
         documents = read_documents(corpus, "train", self.settings.granularity, keep_lead)
-        return islice(documents, self.objective.max_documents)
+        most = self.objective.max_sentences.get(corpus.name)
+        return first_sentences(islice(documents, self.objective.max_documents), most)
 
     def _read_dev(self, corpus: Corpus) -> list[LabelledDocument]:
         documents = read_documents(corpus, "dev", self.settings.granularity)
@@ -240,11 +242,12 @@ class SegmentationTask:
         ]
 
     def _open_base(self, cache: Path) -> Embed | None:
-        if not self.settings.base:
+        base, layers = self.settings.base, self.settings.base_layers
+        if not base:
             return None
-        embedder = Embedder(self.settings.base, str(self.device), self.settings.base_pooling)
+        embedder = Embedder(base, str(self.device), layers)
         self.settings = replace(self.settings, base_size=embedder.size)
-        which = zlib.crc32(repr(self.settings.base).encode())
+        which = zlib.crc32(repr((base, layers)).encode())
         return cached(embedder, cache / f"embeddings-{which:08x}")
 
     def _encode(self, corpus: Corpus, counts: CorpusCounts) -> Iterator[Example]:
@@ -283,5 +286,5 @@ def _settings(setup: Setup) -> SegmenterSettings:
     free = ["granularity", "dropout", "window", "kinds"]
     if setup.start and not setup.start.base:
         # A base's correction starts at zero, so it can be added to a trained model.
-        free += ["base", "base_pooling"]
+        free += ["base", "base_layers"]
     return setup.settings(SegmenterSettings, free)
