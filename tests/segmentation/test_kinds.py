@@ -1,6 +1,7 @@
 """Settings for each kind of text."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from textseg_core.cli import main
 from textseg_core.documents.reading import from_text
 from textseg_core.segmentation import metrics
 from textseg_core.segmentation.kinds import Tuning, read, threshold_for
+from textseg_core.segmentation.network.inference import Prediction
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.results import Analysis
 from textseg_core.segmentation.task.tuning import THRESHOLDS, ScoredDocument, pk_by_threshold, tune
@@ -87,21 +89,57 @@ def test_a_boundary_that_is_spread_thin_is_one_cut_and_beats_a_lone_spike():
 
 @pytest.mark.parametrize(
     ("expected", "placed", "threshold"),
-    [(3, 0, 0.2), (2.4, 0, 0.3), (3, 1, 0.3), (1, 0, 0.5), (0.9, 0, 0.5), (2, 3, 0.5), (9, 0, 0.1)],
+    [(9, 0, 0.2), (4, 0, 0.3), (9, 1, 0.3), (1, 0, 0.5), (0.9, 0, 0.5), (2, 3, 0.5), (20, 0, 0.1)],
 )
 def test_a_documents_threshold_makes_the_cuts_that_the_model_expects(expected, placed, threshold):
     tuning = Tuning(0.5, cut_share=1.0, least=0.1)
     assert threshold_for(tuning, expected, [0.3, 0.01, 0.9, 0.2], placed) == threshold
 
 
-@pytest.mark.parametrize(
-    ("expected", "gathers", "cuts"),
-    [(1, False, 3), (36, False, 36), (36, True, 18), (0.9, True, 0)],
-)
-def test_the_count_leans_to_what_is_usual_for_the_length(expected, gathers, cuts):
+@pytest.mark.parametrize(("expected", "cuts"), [(1, 3), (9, 9), (36, 18), (0.9, 0)])
+def test_the_count_leans_to_what_is_usual_for_the_length(expected, cuts):
     scores = np.linspace(0, 0.4, 400)
-    threshold = threshold_for(Tuning(0.5, cut_share=1.0, gathers=gathers), expected, [*scores])
+    threshold = threshold_for(Tuning(0.5, cut_share=1.0), expected, [*scores])
     assert (scores >= threshold).sum() == cuts
+
+
+def test_a_likely_boundary_is_cut_past_the_count_unless_there_are_headings_or_one_topic():
+    tuning, scores = Tuning(0.5, cut_share=1.0, most=0.3), [0.45, 0.4, 0.35]
+    assert threshold_for(tuning, 1.2, scores) == 0.3
+    assert threshold_for(tuning, 1.2, scores, placed=2) == 0.5
+    assert threshold_for(tuning, 0.9, scores) == 0.5
+
+
+def test_prose_is_cut_once_beside_a_stray_paragraph_unless_the_user_says_how_often():
+    probabilities = np.array([0, 0, 0, 0.38, 0.35, 0, 0, 0, 0, 0.33, 0, 1])
+    tuning = Tuning(0.5, cut_share=1.0, most=0.3, gathers=True)
+    shown, scores = map(tuple, read(probabilities, np.full(12, 4), tuning))
+    result = Analysis("test", tuning, from_text(TEXT), shown, scores=scores).cut(CutOptions())
+
+    def last_sentences(result):
+        return [i for i, (a, b) in enumerate(pairwise(result.sentences)) if a.segment != b.segment]
+
+    assert last_sentences(result) == [3, 9]
+    assert last_sentences(result.recut(threshold=0.34)) == [3, 4]
+    assert last_sentences(result.recut(n_segments=3)) == [3, 4]
+    assert result.recut(threshold=0.34).recut() == result
+
+
+@pytest.mark.parametrize(
+    ("votes", "sentences", "is_speech", "has_paragraphs", "kind"),
+    [
+        ([0.9, 0.02, 0.08, 0, 0], 50, False, True, "article"),
+        ([0.9, 0.02, 0.08, 0, 0], 50, False, False, "podcast"),
+        ([0.9, 0.02, 0.08, 0, 0], 12, False, False, "article"),
+        ([0.999, 0.001, 0, 0, 0], 50, False, False, "article"),
+        ([0.999, 0.001, 0, 0, 0], 12, True, True, "lecture"),
+        ([0, 0, 0, 0, 0], 50, False, False, "article"),
+    ],
+)
+def test_a_long_unbroken_text_is_speech_unless_the_network_is_sure(
+    votes, sentences, is_speech, has_paragraphs, kind
+):
+    assert Prediction(np.ones(sentences), np.array(votes)).kind(is_speech, has_paragraphs) == kind
 
 
 def test_headings_count_among_the_expected_cuts_unless_they_are_ignored():
@@ -114,7 +152,7 @@ def test_headings_count_among_the_expected_cuts_unless_they_are_ignored():
 
 def test_tuning_cuts_more_freely_where_the_model_expects_too_few():
     probabilities, boundaries = np.zeros(200), [gap % 20 == 19 for gap in range(199)]
-    probabilities[19:-1:20] = np.linspace(0.3, 0.48, 9)
+    probabilities[19:-1:20] = np.linspace(0.2, 0.28, 9)
     shy = ScoredDocument(boundaries, probabilities, np.full(200, 10))
     sure = shy._replace(probabilities=probabilities.astype(bool).astype(float))
     assert tune("article", [[shy]]).cut_share > tune("article", [[sure]]).cut_share == 1

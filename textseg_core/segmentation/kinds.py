@@ -16,7 +16,7 @@ Speech = Literal["lecture", "podcast", "meeting", "dialogue"]
 Kind = Literal["article", Speech]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
-_SHADOW = 1e-3  # what is left of the score of a gap beside a likelier one
+_SHADOW = 0.04  # what is left of the score of a gap beside a likelier one
 # A gap's own probability counts most, so that a sure boundary is cut exactly where it is.
 _GATHERED = (0.65, 0.8, 1.0, 0.8, 0.65)
 _SIDE = len(_GATHERED) // 2
@@ -29,13 +29,15 @@ _MOST_REACH = 1 / 10  # of a text, since a short one has short sections
 class Tuning(Settings, frozen=True):
     """A model's settings for one kind of text.
 
-    With a `cut_share`, each document gets its own threshold, from `least` up to `threshold`.
+    With a `cut_share`, each document gets its own threshold, from `least` to `most`, and
+    `threshold` is the probability of a sure boundary.
     """
 
     threshold: Share
     reach: Annotated[int, msgspec.Meta(ge=0)] = 0  # words on each side that a peak stands for
     cut_share: NonNegative | None = None  # cuts for each boundary that the model expects
     least: Share = 0.0
+    most: Share = 1.0
     gathers: bool = False  # whether a gap's score takes in its neighbours' probabilities
 
 
@@ -55,11 +57,12 @@ def check_kind(kind: object) -> None:
 def read(probabilities: NDArray[np.float64], lengths: NDArray[np.int64], tuning: Tuning) -> Reading:
     """The network's `probabilities` [N] for sentences of these `lengths` [N], in words.
 
-    A speaker changes topic over several sentences, so no one of them is likely to be the last.
-    Their probabilities are gathered into the likeliest, and the others make no second cut.
+    A speaker changes topic over several sentences, and a short paragraph between two topics could
+    go with either, so no one gap is likely to be the boundary. Their probabilities are gathered
+    into the likeliest, and the others make no second cut.
     """
     shown, gaps = probabilities.copy(), probabilities[:-1]
-    if not (tuning.reach and len(gaps)):
+    if not ((tuning.reach or tuning.gathers) and len(gaps)):
         return Reading(shown, shown)
     if tuning.cut_share is None:
         for peak, near in _peaks(gaps, lengths, tuning.reach):
@@ -88,18 +91,19 @@ def threshold_for(
     if tuning.cut_share is None or expected < 1:
         return tuning.threshold
     usual = _USUAL_CUTS * math.sqrt(len(scores) + placed)
-    count = math.sqrt(expected * (usual if tuning.gathers else max(usual, expected)))
-    wanted = min(round(tuning.cut_share * count) - placed, len(scores))
-    if wanted <= 0:
-        return tuning.threshold
-    return min(max(sorted(scores)[-wanted], tuning.least), tuning.threshold)
+    wanted = min(round(tuning.cut_share * math.sqrt(expected * usual)) - placed, len(scores))
+    lowest_kept = sorted(scores)[-wanted] if wanted > 0 else 1
+    # An author who gives headings has marked the likely boundaries, so only sure ones are added.
+    most = tuning.threshold if placed else min(tuning.most, tuning.threshold)
+    return min(max(lowest_kept, tuning.least), most)
 
 
 def without_paragraphs(tuning: Tuning) -> Tuning:
     """For prose that shows no paragraph break, where each further cut is more often wrong."""
     if tuning.cut_share is None:
         return tuning
-    return msgspec.structs.replace(tuning, cut_share=_UNMARKED_SHARE * tuning.cut_share)
+    share = _UNMARKED_SHARE * tuning.cut_share
+    return msgspec.structs.replace(tuning, cut_share=share, gathers=False)
 
 
 def _gather(gaps: NDArray[np.float64]) -> NDArray[np.float64]:  # [N - 1] -> [N - 1]

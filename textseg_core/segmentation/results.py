@@ -1,7 +1,7 @@
 """A scored document, and the segments cut from it."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Unpack
@@ -20,8 +20,8 @@ class Sentence:
     """`text[start:end]` is one sentence, with the space after it.
 
     `probability` is the model's that a segment ends after it, and `segment` is the index of the
-    segment that holds it. In speech, a sentence that is the best place for a cut among its
-    neighbours also has a `score`, which gathers their probabilities. A threshold meets that.
+    segment that holds it. A sentence that is the best place for a cut among its neighbours may
+    also have a `score`, which gathers their probabilities. The result's threshold met that.
     """
 
     start: int
@@ -125,9 +125,16 @@ class Analysis:
     def _gaps(self) -> list[Gap]:
         return sentence_gaps(self.document, self.scores or self.probabilities)
 
+    @cached_property
+    def _ungathered(self) -> "Analysis":
+        return replace(self, scores=())
+
     def cut(self, options: CutOptions) -> Segmentation:
         """The most probable segments that obey the options."""
         given = options.threshold
+        # In prose, a user's own threshold or count goes by the probabilities that are shown.
+        if self.scores and self.kind == "article" and (given is not None or options.n_segments):
+            return replace(self._ungathered.cut(options), analysis=self)
         threshold = self.default_threshold(options.headings) if given is None else float(given)
         starts, warnings = choose_cuts(self.document, self._gaps, threshold, options)
         return Segmentation(

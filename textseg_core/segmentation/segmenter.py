@@ -135,10 +135,11 @@ class Segmenter:
         for document, prose, passage, prediction in zip(
             documents, proses, passages, self._predictor(passages), strict=True
         ):
-            told = prediction.kind(is_speech=bool(document.cues or document.turns))
+            has_paragraphs = bool(passage.paragraph_ends[:-1].any())
+            told = prediction.kind(bool(document.cues or document.turns), has_paragraphs)
             used = kind or (told if told in kinds else "article")
             tuning = kinds.get(used) or kinds.get("article") or Tuning(self.threshold)
-            if used == "article" and not passage.paragraph_ends[:-1].any():
+            if used == "article" and not has_paragraphs:
                 tuning = without_paragraphs(tuning)
             shown, scores = read(prediction.probabilities, passage.lengths, tuning)
             warnings = self._language_warnings(document, passage.ids) + self._kind_warnings(kind)

@@ -14,6 +14,8 @@ from textseg_core.segmentation.network.inputs import Featurizer, Passage
 from textseg_core.segmentation.network.model import HierarchicalSegmenter, SegmenterSettings
 
 _BATCH_SENTENCES = 1_600
+_LONGEST_PARAGRAPH = 40  # sentences
+_ODDS = 100  # that a longer one is a transcript
 
 
 class Prediction(NamedTuple):
@@ -22,10 +24,16 @@ class Prediction(NamedTuple):
     probabilities: NDArray[np.float64]  # [N], that a segment ends after each; 1 for the last
     votes: NDArray[np.float64]  # for each of KINDS; all 0 from a network that does not tell
 
-    def kind(self, is_speech: bool = False) -> Kind:
-        """The likeliest kind. Text that `is_speech` is no article."""
-        first = int(is_speech)
-        return KINDS[first + int(self.votes[first:].argmax())]
+    def kind(self, is_speech: bool = False, has_paragraphs: bool = True) -> Kind:
+        """The likeliest kind. Text that `is_speech` is no article.
+
+        Training hides half the articles' paragraphs, but a real one of any length nearly always
+        has some. So a long text with none is read as speech unless the network is sure.
+        """
+        is_unbroken = not has_paragraphs and len(self.probabilities) >= _LONGEST_PARAGRAPH
+        if not is_speech and self.votes[0] >= self.votes[1:].sum() * (_ODDS if is_unbroken else 1):
+            return "article"
+        return KINDS[1 + int(self.votes[1:].argmax())]
 
 
 class Predictor:

@@ -18,14 +18,14 @@ from textseg_core.segmentation.metrics import (
 THRESHOLDS = np.arange(1, 96) / 100
 
 # Between equals the first wins, which trusts the model's own count.
-_CUT_SHARES = (1.0, 1.1, 0.9, 1.2, 0.8, 1.35, 0.7, 1.5)
+_CUT_SHARES = (1.0, 1.1, 0.9, 1.2, 0.8, 1.35, 0.7, 1.5, 0.6)
 _SPOKEN = Tuning(0.7, reach=160, least=0.03, gathers=True)
 _UNTUNED: dict[Kind, Tuning] = {
-    "article": Tuning(0.5, least=0.05),
+    "article": Tuning(0.5, least=0.05, most=0.3, gathers=True),
     "lecture": _SPOKEN,
     "podcast": _SPOKEN,
     "meeting": _SPOKEN,
-    "dialogue": Tuning(0.5, reach=10, least=0.05),
+    "dialogue": Tuning(0.5, reach=10, least=0.05, most=0.3),
 }
 
 
