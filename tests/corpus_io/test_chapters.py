@@ -64,6 +64,37 @@ def test_each_chapter_starts_at_the_nearest_sentence(prepare, captions, name, ch
     assert report == ""
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "0:{s}{title}",
+        "0:{s}～ {title}",
+        "【0:{s}】{title}",
+        "٠：{s} {title}",
+        "0:{s}\u200b {title}",
+        "0.{s} {title}",
+        "1\ufe0f\u20e3 0:{s} {title}",
+        "Chapter 1 - 0:{s} - {title}",
+        "{title}-0:{s}",
+        "{title}:0:{s}",
+    ],
+)
+def test_a_list_as_people_type_it(prepare, form):
+    titles = {"00": "Am Anfang", "26": "PM tips", "45": "はじめに"}
+    lines = [form.format(s=s, title=title) for s, title in titles.items()]
+    lines[2] = "はじめに (0:45)"
+    (record,), _ = prepare({"a.vtt": TALK, "a.chapters.txt": "\n".join(lines)})
+    assert [section["heading"] for section in record["sections"]] == [*titles.values()]
+
+
+def test_a_description_may_have_questions_for_titles_and_corrections_below(prepare):
+    titles = ["How do bees spend the winter?", "Am I ready to bake with rye?", "Who dug the canal?"]
+    lines = [f"(00:{s}) {title}" for s, title in zip(("00", 26, 45), titles, strict=True)]
+    about = "\n".join([*lines, "Corrections:", "0:55 No."])
+    (record,), _ = prepare({"a.vtt": TALK, "a.description": about})
+    assert [section["heading"] for section in record["sections"]] == titles
+
+
 def test_what_is_left_out_is_explained(prepare):
     whisper = (CASES / "60_whisper.json").read_text()
     files = {"a.json": whisper, "a.txt": "0:00 Bees\n0:04 Heat\n9:00 Late", "b.chapters.txt": LIST}
@@ -92,6 +123,7 @@ def test_a_file_named_alone_finds_its_list(prepare):
     [
         ("Bees\nRye", "a.chapters.txt: No line has a time"),
         ("0:00 Bees\n9:24 Rye\n0:48 Canal", "'Canal' starts before 'Rye'"),
+        ("0:00 Bees\n0:2 Rye", "The time in '0:2 Rye' is unreadable"),
         ("0:00 Bees", "No chapter in a.chapters.txt starts between"),
     ],
 )

@@ -232,6 +232,16 @@ def case(number):
     return path.read_text(encoding="utf-8")
 
 
+SENTENCES += [
+    ("es", ["Yo creo que no.", "¿Y tú?", "Fuimos al mar.", "¡Qué frío!", "—¿Ya? —preguntó ella."]),
+    ("de", ["Mehr steht auf Seite 12.", "Kinder wohnen in der Hauptstr. 5 in Köln."]),
+    ("ja", ["どうでしょうか？", "がんばりましょう。", "すごい！", "のんびりしましょう。"]),
+    ("ru", ["Я не знаю…", "Мы помогли им.", "Они живут на улице им. В. Ленина."]),
+    ("en", ["Well… I do not know…", "Maybe so."]),
+    ("el", ["Πού είσαι\u037e", "«Έρχεσαι;» ρώτησε."]),
+]
+
+
 @pytest.mark.parametrize(("language", "expected"), SENTENCES, ids=[row[0] for row in SENTENCES])
 def test_sentences(language, expected):
     separator = "" if language in ("ja", "zh") else " "

@@ -70,6 +70,12 @@ def test_half_an_emoji_and_a_byte_order_mark_pass_through_the_api(client):
     )
 
 
+def test_captions_sent_as_text_give_their_speech_with_its_times(client):
+    whisper = '[{"start": 2.5, "end": 4.5, "text": "The bee hive."}]'
+    (segment,) = client.post("/api/segment", json={"text": whisper}).json["segments"]
+    assert (segment["text"], segment["start_time"]) == ("The bee hive.", 2.5)
+
+
 def test_other_api_faults_are_json_too(client):
     assert client.get("/api/write").status_code == 405
     assert client.get("/api/nothing").json["error"]

@@ -60,7 +60,11 @@ _STARTERS = _words(
     "Es Für Heute Hier Ich Ihr Ihre Im In Jetzt Man Mit Nach Nun Nur Ohne Sein Seine Seit Sie So "
     "Später Trotz Um Und Unter Vom Von Vor Während Was Weil Wenn Wer Wie Wir Zu Zudem Zum Zur"
 )
-_DOT = re.compile(r"\.(?<=[^\s.]\.)(?= +[„“«\"(]?(\w+)|[-–/]?\w)")
+# A number after one of these is no ordinal.
+_NUMBERED = _words("Abbildung Absatz Folge Kapitel Nummer Punkt Schritt Seite Tabelle Teil Version")
+# "им." is "named after" before a name, and "to them" before these.
+_RUSSIAN_STARTERS = _words("А В Вы И Мы На Но Он Она Они Оно Потом Так Тогда Это Я")
+_DOT = re.compile(r"\.(?<=[^\s.]\.)(?= +[„“«\"(¿¡]?(\w+)|[-–/]?\w)")
 _WORD_BREAK = re.compile(r"""[ (\["'«„“’/–—]""")
 # "В 1812 г." opens a sentence, where "родился в 1799 г." may well end one.
 _OPENING_DATE = re.compile(
@@ -87,6 +91,12 @@ def _read_dot(language: str, cased: bool, dot: re.Match[str]) -> str:
         return "."
     key, last = word.lower(), word.rpartition(".")[2]
     numeral = word.isdigit() or bool(_ROMAN.fullmatch(word))
+    if (
+        word == "им"
+        and following in _RUSSIAN_STARTERS
+        and not dot.string.startswith(".", dot.end(1))
+    ):
+        return "?"
     if key in _LEADING.get(language, ()) and not (key == "см" and previous.isdigit()):
         return "x"
     if following[0].islower():
@@ -96,7 +106,7 @@ def _read_dot(language: str, cased: bool, dot: re.Match[str]) -> str:
     if following[0].isdigit():
         # Korean and Czech write dates as "2020. 3. 5." and "3. 10. 2020".
         date = word.isdigit() and (len(word) <= 2 or dot.string.startswith(".", dot.end(1)))
-        counter = key in _COUNTERS or (len(word) == 1 and word.isalpha())
+        counter = key in _COUNTERS or key.endswith("str") or (len(word) == 1 and word.isalpha())
         return "x" if date or counter or _is_listed(language, word) else "."
     if (language == "de" and following in _STARTERS) or before.endswith(_CLOSING_PAIRS):
         return "?"
@@ -124,7 +134,7 @@ def _is_ordinal(language: str, previous: str, numeral: str) -> bool:
     if language == "ko":
         return previous[:-1].isdigit() and previous.endswith(".")
     if numeral.isdigit():
-        return language in ("de", "tr") and len(numeral) <= 3
+        return language in ("de", "tr") and len(numeral) <= 3 and previous not in _NUMBERED
     return language in ("de", "hu", "tr")
 
 

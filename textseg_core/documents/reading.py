@@ -62,13 +62,15 @@ def read_document(
         layout = _read_binary(content, suffix)
     else:
         text = decode_text(content, encoding, markup=suffix in ("", *_HTML_SUFFIXES))
-        suffix = suffix or _text_format(text)
+        # Editors add ".txt" on saving. SRT and SBV read well as text, but these two do not.
+        if not suffix or (suffix == ".txt" and _text_format(text) in (".vtt", ".json")):
+            suffix = _text_format(text)
         layout = _read_text(text, suffix)
     return replace(assemble(layout), name=name or "", format=suffix)
 
 
 def from_text(text: str) -> Document:
-    """A string as a document, read as a plain text file would be."""
+    """A string as a document of plain text, which is kept exactly."""
     return assemble(_read_text(text, ".txt"))
 
 
@@ -119,7 +121,7 @@ def _read_text(text: str, suffix: str) -> Layout:
     if suffix in _HTML_SUFFIXES:
         from textseg_core.documents.readers.html import read_html
 
-        return read_html(text)
+        return with_speech(read_html(text))
     if suffix in CAPTION_SUFFIXES:
         return read_captions(text)
     if suffix == ".json":
@@ -136,7 +138,7 @@ def _read_binary(content: bytes, suffix: str) -> Layout:
     if suffix == ".docx":
         from textseg_core.documents.readers.docx import read_docx
 
-        return read_docx(content)
+        return with_speech(read_docx(content))
     from textseg_core.documents.readers.epub import read_epub
 
     return read_epub(content)

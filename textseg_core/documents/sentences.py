@@ -45,6 +45,9 @@ _REPAIR_RULES: list[_Repair] = [
     # sentencex does not know these as a quotation, and ends no sentence at a closing bracket.
     ("『", r"『([^『』「」]*+)』", r"「\1」"),
     ("）", r"([。！？])）(?![。！？，、ぁ-ゟ])", r"）\1"),
+    # It ends none at an ellipsis of one character, or at Greek's own question mark.
+    ("…", r"…(?= +[A-HJ-ZÀ-ÞА-Я¿¡])", "?"),
+    ("\u037e", "\u037e", ";"),
     # It also reads on past a full-width stop into a number or a small Latin letter.
     ("。！？", r"([。！？](?<!\d。)[”」]? *+)[0-9a-z]", r"\1X"),
     (
@@ -73,9 +76,10 @@ _PLAIN_END = re.compile(
 )
 _INSIDE_NAME_OR_CLAUSE = re.compile(
     r"(?<=[.!?])[A-Za-z]|[,;:，、；：،]|(?<=\])\("
-    # Japanese and Korean attach a particle to a quotation, and Russian a dash.
-    r"|(?<=[」』”）！？])(?:と(?!ころ|ても|にかく|もかく|りあえず|きに|もに)|って|など|[のをがにへ])"
-    r"""|(?<=["”’」])[가-힣]|(?<=[!?»…] )[—–-] [а-яёіїєў]"""
+    # Japanese and Korean attach a particle to a quotation, and Russian and Spanish a dash.
+    r"|(?<=[」』”）！？])(?:と(?!ころ|ても|にかく|もかく|りあえず|きに|もに)|って|など)"
+    r"""|(?<=[」』”）])[のをがにへ]|(?<=["”’」])[가-힣]"""
+    r"|(?<=[!?»…] )(?:[—–-] [а-яёіїєў]|—[a-zá-ú])|(?<=» )[α-ώ]"
 )
 _ENDS_IN_OPENER = re.compile(r"""(?:(?<= )["'(\[]|[“‘「])+$""")
 _ENDS_IN_COUNTER = re.compile(r"\b(?:vols?|pp?|ch|chap|sec|eqs?|figs?|art|ca|approx)\. +$", re.I)

@@ -124,7 +124,7 @@ def _vtt(result: Segmentation) -> str:
         minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
         return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
-    times = [segment.start_time or 0 for segment in result.segments]
+    times = [0, *(segment.start_time or 0 for segment in result.segments[1:])]
     times.append(result.segments[-1].end_time or 0)
     return "WEBVTT\n" + "".join(
         f"\n{n}\n{stamp(times[n - 1])} --> {stamp(times[n])}\n{html.escape(segment.label, False)}\n"

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from flask import Blueprint, request
 
-from textseg_core.documents.reading import from_text, read_document
+from textseg_core.documents.reading import from_paste, read_document
 from textseg_core.errors import InputError
 from textseg_core.writing.options import Capabilities, WriteOptions
 from webapp.api.bodies import (
@@ -41,7 +41,7 @@ def segment() -> dict[str, Any]:
     if encoding and upload is None:
         raise InputError("`encoding` is for a `file`. Leave it out with `text`.")
     document = (
-        from_text(text)
+        from_paste(text)
         if upload is None
         else read_document(upload.stream, encoding, name=upload.filename)
     )

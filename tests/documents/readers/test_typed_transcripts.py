@@ -1,10 +1,12 @@
 """Transcripts in plain text, and the text that only looks like one."""
 
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
 import pytest
 
+from tests.support.files import docx, word_paragraph
 from tests.support.toys import CASES
 from textseg_core import read_document
 from textseg_core.documents.document import Document
@@ -28,6 +30,8 @@ def typed(form, pieces, step):
         form.format(
             t=f"{n * step // 60}:{n * step % 60:02}",
             long=f"00:{n * step // 60:02}:{n * step % 60:02}",
+            loose=f"{n * step // 60}:{n * step % 60}",
+            s=n * step,
             name=NAMES[n * step // 24],
             words=words,
             n=n + 1,
@@ -44,6 +48,9 @@ def typed(form, pieces, step):
         "{t}\n\n{words}\n\n",
         "{t}\n4 seconds\n{words}\n",
         "{t}1 minute, 4 seconds{words}\n",
+        "{t}1 Minute, 4 Sekunden{words}\n",
+        "[{s}.00s -> {s}.90s] {words}\n",
+        "{long}:00 - {long}:24\n{words}\n\n",
         "{t} {words}\n",
         "  {t}\t{words}\n\n",
         "{long} - {words}\n",
@@ -65,10 +72,15 @@ def test_sentences_run_across_times(form, name, line_end):
 
 
 @pytest.mark.parametrize(
-    "form", ["{n}\n{long},000 --> {long},900\n{words}\n\n", "{long}.000,{long}.900\n{words}\n\n"]
+    ("header", "form"),
+    [
+        ("", "{n}\n{long},000 --> {long},900\n{words}\n\n"),
+        ("WEBVTT\n\n", "{long}.000 --> {long}.900\n{words}\n\n"),
+        ("", "{long}.000,{long}.900\n{words}\n\n"),
+    ],
 )
-def test_captions_in_a_string_keep_their_text(form):
-    document = from_text(text := typed(form, LINES, 4))
+def test_captions_in_a_string_keep_their_text(header, form):
+    document = from_text(text := header + typed(form, LINES, 4))
     assert (document.text, said(document), len(document.cues)) == (text, SENTENCES, 18)
 
 
@@ -78,12 +90,16 @@ def test_captions_in_a_string_keep_their_text(form):
         "{name} ({long}): {words}\n",
         "{name} ({t}):\n{words}\n\n",
         "{name}: ({t}) {words}\n\n",
+        "{name} ({long}) {words}\n\n",
+        "{name}: {long} {words}\n\n",
+        "{name} ([{t}](https://example.org/?t=1)):\n{words}\n\n",
         "{name}  {t}\n{words}\n\n",
         "{name}  {t}\n\n{words}\n\n",
         "[{name}] {long}\n{words}\n\n",
         "**{name}** [{long}]: {words}\n\n",
         "{name}\n({long}) {words}\n",
         "{name}\n{t}\n{words}\n\n",
+        "0:{loose}.0 --> 0:{loose}.900\n{name}\n{words}\n",
         "{long} {name}\n{words}\n",
         "{name}: {words}\n",
         "**{name}:** {words}\n\n",
@@ -95,7 +111,7 @@ def test_speakers_take_turns(form):
     document = from_text(typed(form, TOPICS, 24))
     starts = [sentence.start for sentence in document.sentences[::3]]
     assert (said(document), document.turns) == (SENTENCES, tuple(zip(starts, NAMES, strict=True)))
-    is_timed = "{t}" in form or "{long}" in form
+    is_timed = "{t}" in form or "{lo" in form
     assert [*map(document.time, starts)] == ([0, 24, 48] if is_timed else [None] * 3)
     assert [block.kind for block in document.blocks] == ["paragraph"] * 3
 
@@ -116,6 +132,82 @@ def test_a_panels_chapter_titles_are_headings():
     document = from_text("Bees\n" + PANEL.replace("0:24", "Why rye?\n0:24"))
     assert [block.kind for block in document.blocks] == ["heading", "paragraph"] * 2
     assert said(document) == ["Bees", *SENTENCES[:3], "Why rye?", *SENTENCES[3:]]
+
+
+@pytest.mark.parametrize("form", ["{t}\n{words}\n", "{t}4 seconds{words}\n"])
+def test_one_odd_title_loses_no_other(form):
+    lines = typed(form + "\0", LINES, 4).split("\0")
+    titles = {0: "Bees\n", 6: "iPhone timers\n", 12: "The canal\n"}
+    document = from_text("".join(titles.get(n, "") + line for n, line in enumerate(lines)))
+    assert [block.kind for block in document.blocks] == ["heading", "paragraph"] * 3
+
+
+def test_a_panel_in_capitals_with_no_stops_has_its_times():
+    lines = [line.upper().replace(".", "") for line in LINES]
+    assert len(from_text(typed("{t}\n{words}\n", lines, 4)).cues) == 18
+
+
+@pytest.mark.parametrize(
+    "odd", ["odo", "Unknown speaker", "iPhone", "Odo | Acme", "Голос за кадром"]
+)
+def test_a_name_above_a_time_may_be_anything(odd):
+    text = typed("{name}  {t}\n{words}\n\n", TOPICS, 24).replace("Odo", odd)
+    document = from_text(text + "and we left at 0:10\n")
+    assert [turn.speaker for turn in document.turns] == [NAMES[0], odd, NAMES[0]]
+    assert said(document)[:8] == SENTENCES[:8]
+    assert len(document.cues) == 3
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.html"])
+def test_a_transcript_is_one_in_any_format(name):
+    turns = typed("{name}  {t}<br/>{words}\n", TOPICS, 24).splitlines()
+    word = "".join(word_paragraph(t.replace("<br/>", "</w:t><w:br/><w:t>")) for t in turns)
+    page = "".join(f"<p>{turn}</p>" for turn in turns).encode()
+    document = read_document(docx(word) if name == "a.docx" else page, name=name)
+    assert said(document) == SENTENCES
+    assert [(document.time(at), who) for at, who in document.turns] == [
+        *zip([0, 24, 48], NAMES, strict=True)
+    ]
+
+
+def test_long_notes_above_a_transcript_do_not_hide_it():
+    notes = f"{TOPICS[0]}\n\n" * 20
+    turns = "".join(f"{NAMES[n % 2]} ({n}:00): {TOPICS[n % 3]}\n" for n in range(20))
+    assert len(from_text(notes + turns).cues) == 20
+
+
+@pytest.mark.parametrize(
+    ("clock", "first", "warned"), [("14:07", 0, True), ("01:00", 0, True), ("01:20", 4800, False)]
+)
+def test_a_time_of_day_or_an_editors_clock_counts_from_its_start(clock, first, warned):
+    text = typed("[{name}] {long}\n{words}\n\n", TOPICS, 24).replace(" 00:00", f" {clock}")
+    document = from_text(text)
+    assert [document.time(turn.start) - first for turn in document.turns] == [0, 24, 48]
+    assert any("count from there" in warning for warning in document.warnings) == warned
+
+
+def test_verses_have_no_times():
+    places = ["John 3:16", "John 8:12", "Romans 8:28", "John 14:27", "Romans 15:13"]
+    assert not from_text("".join(f"{place}\n{TOPICS[0]}\n\n" for place in places)).cues
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.srt"])
+@pytest.mark.parametrize("mark", ["(speaker {who}) {{words}}", "{{words}} [SPEAKER_TURN]"])
+def test_the_speaker_marks_of_whisper_cpp(name, mark):
+    times = "{long}.000 --> {long}.900"
+    form = f"[{times}]  " if name == "a.txt" else f"{{n}}\n{times}\n"
+    lines = [mark.format(who=n % 2).format(words=words) for n, words in enumerate(TOPICS)]
+    lines[-1] = lines[-1].removesuffix(" [SPEAKER_TURN]")
+    document = read_document(typed(form + "{words}\n\n", lines, 24).encode(), name=name)
+    assert said(document) == SENTENCES
+    first, second, third = (document.speaker(s.start) for s in document.sentences[::3])
+    assert first != second != third
+
+
+@pytest.mark.parametrize("case", ["60_whisper.json", "62_speaker_on_every_cue.vtt"])
+def test_captions_that_were_saved_as_text_are_still_captions(case):
+    saved = read_document((CASES / case).read_bytes(), name=f"{case}.txt")
+    assert replace(saved, name=case) == read_document(CASES / case)
 
 
 def test_two_turns_are_enough_with_times():
@@ -164,8 +256,12 @@ A, B, C = SENTENCES[::3]
         f"{TOPICS[0]}\n\nAnn: Why?\nAl: It is cold.\nAnn: I see.\n\n{TOPICS[1] * 5}",
         f"```\n{PANEL}```",
         "".join(f"{t}\n\n{A}\n\nVorteile:\n\n{B}\n\nNachteile:\n\n{C}\n\n" for t in "XYZZ"),
+        f"{A}\n\nHinweis: {B}\n\nAchtung: {C}\n\nHinweis: {A}\n\nAchtung: {B}",
+        "他说：蜜蜂冬天抱成一团。\n她说：外层的会交换位置。\n" * 2,
+        f"Monday 09:00\n{A}\n\nTuesday 10:00\n{B}\n\nMonday 11:00\n{C}\n",
+        f"Ventajas: {A}\n\nDesventajas: {B}\n\n".join(["", *[f"{C}\n\n" * 6] * 3]),
     ],
-    ids=range(20),
+    ids=range(24),
 )
 def test_other_text_is_no_transcript(text):
     document = from_text(text)

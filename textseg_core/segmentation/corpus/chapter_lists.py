@@ -23,12 +23,19 @@ _LISTS = tuple(f"{tag}.chapters{end}" for tag in ("", "-segments") for end in ("
 _ENDINGS = (*_LISTS, DESCRIPTION, f"{DESCRIPTION}.txt", ".txt")
 _LANGUAGE = re.compile(r"\.[a-z]{2,3}(?:[-_][a-z0-9]{2,8}){0,2}$")
 
-_TIME = rf"[\[(*]{{0,3}}(?P<time>{CLOCK})(?: ?(?:[-–—]|to) ?{CLOCK})?[\])*]{{0,3}}"
-_TIME_FIRST = re.compile(
-    rf"(?:[0-9]{{1,3}}[.)] )?[^\w\[(]{{0,6}}{_TIME}(?:\(http\S*\))?(?! ?(?i:[ap]\.?m)\b)"
-    r"(?:[\s:|.,;–—-]+|$)(?P<title>.*)"
+_TIME = (
+    rf"[\[(【*]{{0,3}}(?P<time>{CLOCK})(?: ?(?:[-–—~〜～]|to) ?{CLOCK})?(?![0-9])[\])】*]{{0,3}}"
 )
-_TIME_LAST = re.compile(rf"(?P<title>.{{1,200}}?)\s{_TIME}")
+_TIME_FIRST = re.compile(
+    rf"(?:(?:\w+ )?[0-9]{{1,3}}\W{{1,4}}?(?<= ))?[^\w\[(]{{0,6}}"
+    rf"{_TIME}(?:\(http\S*\))?(?P<title>.*)"
+)
+_TIME_LAST = re.compile(rf"(?P<title>.{{1,200}}?)(?<![0-9])(?<![0-9]:){_TIME}")
+_TIME_OF_DAY = re.compile(r" ?(?:[ap]\.?m|[AP]\.?M|Uhr)\b")
+_LOOSE_TIME = re.compile(r"^([0-9]{1,3})[.;]([0-5][0-9])\b")
+_INVISIBLE = re.compile(r"[\u200b\u200e\u200f\ufe0f]")
+_AROUND_TITLE = " :|,;~〜～–—-"
+_SPOKEN_PACE = 3  # characters a second; a list of chapters has fewer
 
 
 class Chapter(NamedTuple):
@@ -110,10 +117,10 @@ def _chapters(file: SourceFile) -> list[Chapter]:
             if times is None:
                 raise InputError(f"The times of {title!r} are unreadable.")
             chapters.append(Chapter(times[0], title))
-    else:
+    elif file.path.name.lower().endswith(_LISTS):
         chapters = _listed(text)
-        if not file.path.name.lower().endswith(_LISTS):
-            chapters = [] if from_text(text).cues else _longest_run(chapters)
+    else:
+        chapters = [] if _is_transcript(text) else _described(text)
     if not chapters:
         raise InputError("No line has a time and a title, such as '0:00 Welcome'.")
     for before, chapter in pairwise(chapters):
@@ -124,22 +131,52 @@ def _chapters(file: SourceFile) -> list[Chapter]:
     return chapters
 
 
+def _is_transcript(text: str) -> bool:
+    cues = from_text(text).cues
+    return bool(cues) and cues[-1].end - cues[0].start > _SPOKEN_PACE * cues[-1].end_time
+
+
 def _listed(text: str) -> list[Chapter]:
-    """The lines that open with a time or, if there are more of those, that end with one."""
-    lines = [" ".join(line.split()) for line in text.split("\n")]
-    forms = [[*filter(None, map(form.fullmatch, lines))] for form in (_TIME_FIRST, _TIME_LAST)]
-    return [
-        Chapter(seconds(match["time"]), match["title"].strip(" :|–—-"))
-        for match in max(forms, key=len)
-    ]
+    """In a file of nothing but chapters, a line with a time is never passed over."""
+    lines = [_LOOSE_TIME.sub(r"\1:\2", line) for line in _lines(text)]
+    forms, chapters = _forms(lines), []
+    for line in lines:
+        if match := forms[0].fullmatch(line) or forms[1].fullmatch(line):
+            chapters.append(_chapter(match))
+        elif re.match(r"\W*[0-9]+:[0-9]", line):
+            raise InputError(f"The time in {line!r:.80} is unreadable. Write it as 2:05.")
+    return chapters
 
 
-def _longest_run(chapters: list[Chapter]) -> list[Chapter]:
+def _described(text: str) -> list[Chapter]:
     """A description may mention other times, so its chapters are those that rise in a row."""
+    lines = _lines(text)
+    form = _forms(lines)[0]
     runs: list[list[Chapter]] = [[]]
-    for chapter in chapters:
-        if runs[-1] and chapter.time < runs[-1][-1].time:
+    for line in lines:
+        if (match := form.fullmatch(line)) and not _TIME_OF_DAY.match(match["title"]):
+            chapter = _chapter(match)
+            if runs[-1] and chapter.time < runs[-1][-1].time:
+                runs.append([])
+            runs[-1].append(chapter)
+        elif line.lower().startswith("correction"):  # a video site's own name for another list
             runs.append([])
-        runs[-1].append(chapter)
     longest = max(runs, key=len)
     return longest if len(longest) > 1 else []
+
+
+def _lines(text: str) -> list[str]:
+    """With single spaces, and with the digits and colons of any script in ASCII."""
+    plain = _INVISIBLE.sub("", text).replace("：", ":")
+    plain = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), plain)
+    return [" ".join(line.split()) for line in plain.splitlines()]
+
+
+def _forms(lines: list[str]) -> list[re.Pattern[str]]:
+    """A time opens a line or ends it. The commoner form comes first."""
+    forms = (_TIME_FIRST, _TIME_LAST)
+    return sorted(forms, key=lambda form: -sum(bool(form.fullmatch(line)) for line in lines))
+
+
+def _chapter(match: re.Match[str]) -> Chapter:
+    return Chapter(seconds(match["time"]), match["title"].removeprefix(". ").strip(_AROUND_TITLE))

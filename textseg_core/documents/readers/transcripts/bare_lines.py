@@ -40,19 +40,20 @@ def with_bare_names(text: str, leads: list[Lead]) -> list[Lead]:
 def chapter_titles(text: str, leads: Sequence[Lead]) -> list[tuple[int, int]]:
     """Where each title starts and its speech resumes, in the panel of a video with chapters.
 
-    The panel has one line under each time. A chapter adds one above a time, from the very first.
+    The panel has one line for each time. A chapter adds one above a time, from the very first.
     """
-    if any(lead.form != "alone" for lead in leads):
+    if any(lead.form not in ("alone", "bare") for lead in leads):
         return []
     above, *between = _lines_between(text, leads)
     if not above or any(len(lines) > 2 for lines in between) or len(between[-1]) > 1:
         return []
     titles = [(above[-1], leads[0])]
     titles += [(ls[1], lead) for ls, lead in zip(between, leads[1:], strict=False) if len(ls) > 1]
-    if not 1 < len(titles) <= len(leads) / _CUES_A_CHAPTER or any(
+    like_speech = sum(
         line[0][0].islower() or line[0].endswith((".", ",")) or len(line[0]) > _LONGEST_TITLE
         for line, _ in titles
-    ):
+    )
+    if not 1 < len(titles) <= len(leads) / _CUES_A_CHAPTER or 3 * like_speech > len(titles):
         return []
     return [(line.start(), lead.start) for line, lead in titles]
 

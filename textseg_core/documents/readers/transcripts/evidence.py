@@ -13,6 +13,7 @@ from textseg_core.documents.readers.transcripts.times import in_order, seconds
 _FEWEST = 3
 _SAMPLE = 200  # leads; the rest of a transcript is like its start
 _LONGEST_TURN = 4000  # characters, on average
+_PARAGRAPHS_A_TURN = 3  # at most, on average, where no times show that it is speech
 _TITLE, _INTRODUCTION = 80, 1500  # characters, at most
 _SHORT = 20  # bytes, which count alike for all scripts where characters do not
 # People say about 15 characters a second. Verses that pass for times come much faster, and the
@@ -35,7 +36,8 @@ def is_conversation(text: str, leads: Sequence[Lead]) -> bool:
     speaks = [bool(_STOP.search(words)) or len(words.split()) > 4 for words in said]
     if not any(lead.time for lead in leads):
         first = next(lead for lead in named if turns[lead.name] > 1)
-        if _is_article(said, first.start, len(text)):
+        is_sparse = len(BLANK_LINE.findall(text)) > _PARAGRAPHS_A_TURN * len(named)
+        if is_sparse or _is_article(said, first.start, len(text)):
             return False
     return (
         2 * sum(speaks) >= len(said)
@@ -63,10 +65,13 @@ def is_timed(text: str, leads: Sequence[Lead], *, has_speakers: bool) -> bool:
         return False
 
     pace = median(_size(words) / step for words, step in steps)
+    first = sample[0]
+    is_early = times[0] < 60 or first.time.startswith("00:")
     if has_speakers:
-        return pace >= _SLOWEST / 2
+        return pace >= (_SLOWEST / 2 if is_early else _SLOWER)
     runs_on = [
-        bool(a and b) and not (ends_sentence(a) or b[0].isupper()) for a, b in pairwise(said)
+        bool(a and b) and not ends_sentence(a) and (b.isupper() or not b[0].isupper())
+        for a, b in pairwise(said)
     ]
     flowing = sum(on or bool(_STOP.search(a)) for on, a in zip(runs_on, said, strict=False))
     if flowing < 0.4 * len(runs_on):  # a list of titles
@@ -74,8 +79,6 @@ def is_timed(text: str, leads: Sequence[Lead], *, has_speakers: bool) -> bool:
     if pace >= _SLOW and 4 * sum(runs_on) >= len(runs_on):
         return True
     # Whole sentences after times are also a diary's or a log's, but those do not start from zero.
-    first = sample[0]
-    is_early = times[0] < 60 or first.time.startswith("00:")
     if not (is_early or (first.form == "marked" and times[0] < 300)):
         return False
     is_round = all(time % 5 == 0 for time in times)

@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from textseg_core.documents.assembly import Layout
 from textseg_core.documents.document import Turn
-from textseg_core.documents.readers.transcripts.names import is_name
+from textseg_core.documents.readers.transcripts.names import NUMBERED_SPEAKER, is_name
 from textseg_core.documents.readers.transcripts.times import Times, timed_cues
 
 UNNAMED = ">>"  # how captions mark a change of speaker
+TURN_MARK = "[SPEAKER_TURN]"  # and how whisper.cpp does
 
 _LABEL = re.compile(
-    r"(?:>>++ ?|- ?)?(?:\[([^\[\]:]{1,60})\]|([^\[\]:：]{1,60}?)) ?(?::(?: |$)|： ?)"
+    r"[\u200e\u200f]?(?:>>++ ?|- ?)?(?:\[([^\[\]:]{1,60})\]|([^\[\]:：]{1,60}?))"
+    r" ?(?::(?: |$|(?=[ぁ-鿿]))|： ?)"
 )
+_NUMBERED = re.compile(rf"{NUMBERED_SPEAKER} ?")
 _CHANGE = re.compile(r"(?:^| )(?=>>)")
 _NEARLY_ALL = 0.8
 
@@ -63,7 +66,8 @@ def running_text(captions: Sequence[Caption]) -> Layout:
 
 def _with_labels_read(captions: Sequence[Caption]) -> list[Caption]:
     """Move each `NAME:` and `>>` from a line's words to its speaker."""
-    if any(line.words.startswith(UNNAMED) for caption in captions for line in caption.lines):
+    said = (line.words for caption in captions for line in caption.lines)
+    if any(words.startswith(UNNAMED) or TURN_MARK in words for words in said):
         captions = [caption._replace(lines=[*_divided(caption.lines)]) for caption in captions]
     names = _names(captions)
     return [c._replace(lines=[_read_label(line, names) for line in c.lines]) for c in captions]
@@ -71,7 +75,8 @@ def _with_labels_read(captions: Sequence[Caption]) -> list[Caption]:
 
 def _divided(lines: Sequence[Line]) -> Iterator[Line]:
     for speaker, words in lines:
-        yield from (Line(speaker, part) for part in _CHANGE.split(words) if part)
+        parts = _CHANGE.split(words.replace(TURN_MARK, UNNAMED))
+        yield from (Line(speaker, part) for part in parts if part)
 
 
 def _label(line: Line) -> str:
@@ -104,6 +109,8 @@ def _names(captions: Sequence[Caption]) -> set[str]:
 
 
 def _read_label(line: Line, names: set[str]) -> Line:
+    if numbered := _NUMBERED.match(line.words):
+        return Line(numbered[1].title(), line.words[numbered.end() :])
     if (label := _label(line)) in names:
         return Line(label, _LABEL.split(line.words, maxsplit=1)[-1])
     if line.words.startswith(UNNAMED):

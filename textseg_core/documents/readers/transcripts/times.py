@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from datetime import timedelta
 
 from textseg_core.documents.document import Cue
 
@@ -10,6 +11,7 @@ CLOCK = r"[0-9]{1,3}:[0-5][0-9](?::[0-5][0-9])?+(?:[.,][0-9]{1,3}(?![0-9]))?+"
 Times = tuple[float, float]  # a start and an end, in seconds
 
 _WRONG_HOUR = 1800  # seconds; a time that is so far out was mistyped
+_HOUR, _TIME_OF_DAY = 3600, 5 * 3600
 
 
 def seconds(time: str) -> float:
@@ -38,8 +40,14 @@ def in_order(times: Sequence[float | None]) -> list[int]:
 def timed_cues(
     ranges: Sequence[tuple[int, int]], times: Sequence[Times | None]
 ) -> tuple[list[Cue], list[str]]:
-    """Cues for these ranges of a text, and a warning if any of their times could not be used."""
+    """Cues for these ranges of a text, and a warning if any of their times had to change."""
     trusted = [(index, pair) for index in _trusted(times) if (pair := times[index])]
+    warnings = []
+    if trusted and (zero := _zero(trusted[0][1][0])):
+        trusted = [(index, (round(a - zero, 3), round(b - zero, 3))) for index, (a, b) in trusted]
+        warnings.append(
+            f"The file's clock starts at {timedelta(seconds=zero)}, so times count from there."
+        )
     cues: list[Cue] = []
     done = 0
     for index, (start_time, end_time) in trusted:
@@ -53,11 +61,22 @@ def timed_cues(
     if done < len(ranges):
         last = cues[-1].end_time if cues else 0
         _add(cues, Cue(ranges[done][0], ranges[-1][1], last, last))
-    warning = (
-        f"The times of {len(ranges) - len(trusted)} of the cues are unreadable or out of order, "
-        "so their words are timed by the cues around them."
-    )
-    return cues, [warning] if len(trusted) < len(ranges) else []
+    if unusable := len(ranges) - len(trusted):
+        warnings.append(
+            f"The times of {unusable} of the cues are unreadable or out of order, "
+            "so their words are timed by the cues around them."
+        )
+    return cues, warnings
+
+
+def _zero(first: float) -> int:
+    """A video editor's clock starts at one hour, and a meeting's captions give the time of day.
+
+    Any other late start is that of an excerpt, whose times are right as they are.
+    """
+    if first >= _TIME_OF_DAY:
+        return int(first)
+    return _HOUR if _HOUR <= first < _HOUR + 60 else 0
 
 
 def _trusted(times: Sequence[Times | None]) -> list[int]:

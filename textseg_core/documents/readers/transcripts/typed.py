@@ -1,4 +1,4 @@
-"""Transcripts in plain text and Markdown. The text is kept exactly, so times become stamps."""
+"""Transcripts that are typed as ordinary text. The text is kept exactly, so times become stamps."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -17,14 +17,17 @@ from textseg_core.documents.readers.transcripts.evidence import (
     is_timed,
 )
 from textseg_core.documents.readers.transcripts.leads import Lead, find_leads
-from textseg_core.documents.readers.transcripts.running_text import UNNAMED
+from textseg_core.documents.readers.transcripts.names import is_name
+from textseg_core.documents.readers.transcripts.running_text import TURN_MARK, UNNAMED
 from textseg_core.documents.readers.transcripts.times import CLOCK, in_order, seconds, timed_cues
 
-_OPENING = 3000  # characters, in which a transcript has its first time or speaker
+_OPENING = 20_000  # characters, in which a transcript has its first time or speaker
 _PARAGRAPH = 160  # characters; blank lines that come more often only space the lines out
 _PACE = 15  # characters a second, to guess when the last words end
-_WITHIN_LINE = re.compile(rf"\[({CLOCK})\]|\(([0-9]{{2}}:[0-5][0-9]:[0-5][0-9])\)|(?<!\S)>>+(?!\S)")
-_CUE_NUMBER = re.compile(r"(?<![^\r\n])[0-9]{1,6}[ \t]*(?:\r\n?|\n)\Z")
+_WITHIN_LINE = re.compile(
+    rf"\[({CLOCK})\]|\(([0-9]{{2}}:[0-5][0-9]:[0-5][0-9])\)|(?<!\S)>>+(?!\S)|{re.escape(TURN_MARK)}"
+)
+_CUE_NUMBER = re.compile(r"\AWEBVTT\s*[0-9]*\s+\Z|(?<![^\r\n])[0-9]{1,6}[ \t]*(?:\r\n?|\n)\Z")
 _SET_APART = ("heading", "code", "table")
 
 _Blocks = list[tuple[int, BlockKind, bool]]
@@ -33,10 +36,9 @@ _Blocks = list[tuple[int, BlockKind, bool]]
 def with_speech(layout: Layout) -> Layout:
     """The layout with its turns, stamps and cues if it is a transcript, or else as it is."""
     text = layout.text
-    opening = text[:_OPENING]
-    if (":" not in opening and "：" not in opening) or not any(find_leads(opening)):
+    if not any(find_leads(text[:_OPENING])):
         return layout
-    leads = [lead for lead in find_leads(text) if _in_prose(layout, lead)]
+    leads = _without_stray_names([lead for lead in find_leads(text) if _in_prose(layout, lead)])
     if len(leads) < 2:
         return layout
     if any(lead.time for lead in leads):
@@ -68,6 +70,19 @@ def _in_prose(layout: Layout, lead: Lead) -> bool:
     return bool(blocks) and blocks[index][1] not in _SET_APART
 
 
+def _without_stray_names(leads: list[Lead]) -> list[Lead]:
+    """Speech may end a line with a time too, so an odd name needs others like it, and in order."""
+    names = Counter(lead.name for lead in leads if lead.form == "named")
+    odd = {name for name in names if not is_name(name)}
+    is_usual = names.total() - sum(map(names.__getitem__, odd)) > 1
+    ordered = set(in_order([seconds(lead.time) if lead.time else None for lead in leads]))
+    return [
+        lead
+        for index, lead in enumerate(leads)
+        if lead.name not in odd or (index in ordered and (is_usual or names[lead.name] > 1))
+    ]
+
+
 def _without_stray_times(leads: list[Lead]) -> list[Lead]:
     """A line of speech may open with a time of day. It is out of order, and not like the rest."""
     forms = Counter(lead.form for lead in leads if lead.time).most_common(1)
@@ -91,8 +106,8 @@ def _without_stray_labels(leads: Sequence[Lead]) -> Iterator[Lead]:
 
 
 def _with_cue_number(text: str, lead: Lead) -> Lead:
-    """SRT that was saved as text has a number above each pair of times."""
-    number = lead.until and _CUE_NUMBER.search(text, max(0, lead.start - 12), lead.start)
+    """Captions in a string have a number above each pair of times, and perhaps a header."""
+    number = lead.until and _CUE_NUMBER.search(text, max(0, lead.start - 16), lead.start)
     return lead._replace(start=number.start()) if number else lead
 
 
