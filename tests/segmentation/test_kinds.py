@@ -89,14 +89,14 @@ def test_a_boundary_that_is_spread_thin_is_one_cut_and_beats_a_lone_spike():
 
 @pytest.mark.parametrize(
     ("expected", "placed", "threshold"),
-    [(9, 0, 0.2), (4, 0, 0.3), (9, 1, 0.3), (1, 0, 0.5), (0.9, 0, 0.5), (2, 3, 0.5), (20, 0, 0.1)],
+    [(9, 0, 0.2), (4, 0, 0.3), (9, 1, 0.3), (2, 0, 0.5), (1.2, 0, 0.6), (2, 3, 0.5), (20, 0, 0.1)],
 )
 def test_a_documents_threshold_makes_the_cuts_that_the_model_expects(expected, placed, threshold):
     tuning = Tuning(0.5, cut_share=1.0, least=0.1)
     assert threshold_for(tuning, expected, [0.3, 0.01, 0.9, 0.2], placed) == threshold
 
 
-@pytest.mark.parametrize(("expected", "cuts"), [(1, 3), (9, 9), (36, 18), (0.9, 0)])
+@pytest.mark.parametrize(("expected", "cuts"), [(2, 4), (9, 9), (36, 18), (0.9, 0)])
 def test_the_count_leans_to_what_is_usual_for_the_length(expected, cuts):
     scores = np.linspace(0, 0.4, 400)
     threshold = threshold_for(Tuning(0.5, cut_share=1.0), expected, [*scores])
@@ -105,13 +105,13 @@ def test_the_count_leans_to_what_is_usual_for_the_length(expected, cuts):
 
 def test_a_likely_boundary_is_cut_past_the_count_unless_there_are_headings_or_one_topic():
     tuning, scores = Tuning(0.5, cut_share=1.0, most=0.3), [0.45, 0.4, 0.35]
-    assert threshold_for(tuning, 1.2, scores) == 0.3
-    assert threshold_for(tuning, 1.2, scores, placed=2) == 0.5
-    assert threshold_for(tuning, 0.9, scores) == 0.5
+    assert threshold_for(tuning, 1.4, scores) == 0.3
+    assert threshold_for(tuning, 1.4, scores, placed=2) == 0.5
+    assert threshold_for(tuning, 0.9, scores) == 0.6
 
 
 def test_prose_is_cut_once_beside_a_stray_paragraph_unless_the_user_says_how_often():
-    probabilities = np.array([0, 0, 0, 0.38, 0.35, 0, 0, 0, 0, 0.33, 0, 1])
+    probabilities = np.array([0, 0, 0, 0.38, 0.35, 0, 0, 0, 0, 0.33, 0.28, 1])
     tuning = Tuning(0.5, cut_share=1.0, most=0.3, gathers=True)
     shown, scores = map(tuple, read(probabilities, np.full(12, 4), tuning))
     result = Analysis("test", tuning, from_text(TEXT), shown, scores=scores).cut(CutOptions())
@@ -144,7 +144,7 @@ def test_a_long_unbroken_text_is_speech_unless_the_network_is_sure(
 
 def test_headings_count_among_the_expected_cuts_unless_they_are_ignored():
     document = from_text("One is here. Two is here.\n\n# Next\n\nThree is here. Four is here.")
-    analysis = Analysis("test", Tuning(0.5, cut_share=1.0), document, (0.45, 0.4, 0.0, 0.2, 1.0))
+    analysis = Analysis("test", Tuning(0.5, cut_share=1.0), document, (0.45, 0.44, 0.0, 0.43, 1.0))
     assert [s.reason for s in analysis.cut(CutOptions()).segments] == ["start", "heading"]
     ignored = analysis.cut(CutOptions(headings=False))
     assert (ignored.threshold, ignored.segments[1].text[:3]) == (0.45, "Two")

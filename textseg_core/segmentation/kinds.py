@@ -23,6 +23,8 @@ _SIDE = len(_GATHERED) // 2
 _OWN_SHARE = 0.4  # of the likeliest probability among those gathered
 _USUAL_CUTS = 0.45  # times the root of the sentences: 4 in a blog post, 20 in a long interview
 _UNMARKED_SHARE = 0.7
+_DOUBT = 1.3  # boundaries that a model may expect in a text on one topic
+_LONE_BOUNDARY = 0.6  # the score that cuts such a text
 _MOST_REACH = 1 / 10  # of a text, since a short one has short sections
 
 
@@ -87,9 +89,10 @@ def threshold_for(
     is the number of boundaries that it expects. On unfamiliar text that sum is too low, and on
     speech it errs both ways, so it is met halfway by the number that is usual for the length.
     """
-    # The model's doubt over whether to cut at all adds up to about one boundary.
-    if tuning.cut_share is None or expected < 1:
+    if tuning.cut_share is None:
         return tuning.threshold
+    if expected < _DOUBT:
+        return max(tuning.threshold, _LONE_BOUNDARY)
     usual = _USUAL_CUTS * math.sqrt(len(scores) + placed)
     wanted = min(round(tuning.cut_share * math.sqrt(expected * usual)) - placed, len(scores))
     lowest_kept = sorted(scores)[-wanted] if wanted > 0 else 1
