@@ -123,6 +123,7 @@ def test_prose_is_cut_once_beside_a_stray_paragraph_unless_the_user_says_how_oft
     assert last_sentences(result.recut(threshold=0.34)) == [3, 4]
     assert last_sentences(result.recut(n_segments=3)) == [3, 4]
     assert result.recut(threshold=0.34).recut() == result
+    assert last_sentences(result.analysis.cut(CutOptions(0.29), by_score=True)) == [3, 9]
 
 
 @pytest.mark.parametrize(

@@ -129,11 +129,14 @@ class Analysis:
     def _ungathered(self) -> "Analysis":
         return replace(self, scores=())
 
-    def cut(self, options: CutOptions) -> Segmentation:
-        """The most probable segments that obey the options."""
+    def cut(self, options: CutOptions, *, by_score: bool = False) -> Segmentation:
+        """The most probable segments that obey the options.
+
+        In prose, a user's own threshold or count goes by the probabilities, unless `by_score`.
+        """
         given = options.threshold
-        # In prose, a user's own threshold or count goes by the probabilities that are shown.
-        if self.scores and self.kind == "article" and (given is not None or options.n_segments):
+        is_own = given is not None or options.n_segments is not None
+        if self.scores and self.kind == "article" and is_own and not by_score:
             return replace(self._ungathered.cut(options), analysis=self)
         threshold = self.default_threshold(options.headings) if given is None else float(given)
         starts, warnings = choose_cuts(self.document, self._gaps, threshold, options)

@@ -81,7 +81,9 @@ def recut() -> ResponseReturnValue:
     try:
         controls.check()
         controls.apply_click()
-        result = analysis.cut(_fit_for_the_page(controls.options(analysis), analysis.document))
+        options = _fit_for_the_page(controls.options(analysis), analysis.document)
+        # The slider starts among the default's scores, and would jump if it left their scale.
+        result = analysis.cut(options, by_score=True)
         if controls.download.data:
             return _download(result, controls.download.data)
     except InputError as error:
