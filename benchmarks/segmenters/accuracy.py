@@ -15,7 +15,6 @@ from textseg_core.segmentation import metrics
 from textseg_core.segmentation.corpus.labelled import LabelledDocument, read_documents
 from textseg_core.segmentation.evaluation import predict_cuts
 from textseg_core.segmentation.kinds import Kind
-from textseg_core.segmentation.task.tuning import best_threshold
 
 MODELS = ("fast", "accurate", "paper")
 # Each is a pattern for the corpus folders, which are pooled.
@@ -60,31 +59,14 @@ def report_calibration(
     path.write_text(plot("Share that are boundaries", "Probability given", lines), encoding="utf-8")
 
 
-def report_fixed_threshold(model: Segmenter, data: Path) -> None:
-    """As Koshorek et al. cut: at the one threshold with the least Pk on Wikipedia's dev split."""
-    dev = [*read_documents(CorpusFiles(data / "wiki_en"), "dev")]
-    given = predict_cuts(model, dev, "article").probabilities
-    threshold = best_threshold([document.boundaries for document in dev], given)
-    for name in ("wiki50", "wiki_en"):
-        test = [*read_documents(CorpusFiles(data / name), "test")]
-        given = predict_cuts(model, test, "article").probabilities
-        cuts = [[probability >= threshold for probability in gaps] for gaps in given]
-        print(f"{model.name} on {name}, at {threshold}: {cell(test, cuts)}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds the corpora")
     parser.add_argument("--models", nargs="+", default=MODELS)
     parser.add_argument("--sets", nargs="+", default=TEST_SETS, choices=TEST_SETS)
     parser.add_argument("--plot", type=Path, help="an SVG file, for reliability on wiki_en")
-    parser.add_argument("--fixed", action="store_true", help="only Wikipedia, at one threshold")
     args = parser.parse_args()
     models = [Segmenter.load(name) for name in args.models]
-    if args.fixed:
-        for model in models:
-            report_fixed_threshold(model, args.data)
-        return
     print(row("Test set", "Kind", "Never cut", *(f"`{model.name}`" for model in models)))
     print(row(*["---"] * (3 + len(models))))
     for pattern in args.sets:

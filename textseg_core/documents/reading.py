@@ -62,9 +62,11 @@ def read_document(
         layout = _read_binary(content, suffix)
     else:
         text = decode_text(content, encoding, markup=suffix in ("", *_HTML_SUFFIXES))
-        # Editors add ".txt" on saving. SRT and SBV read well as text, but these two do not.
-        if not suffix or (suffix == ".txt" and _text_format(text) in (".vtt", ".json")):
+        if not suffix:
             suffix = _text_format(text)
+        # Editors add ".txt" on saving. SRT and SBV read well as text, but these two do not.
+        elif suffix == ".txt" and (actual := _text_format(text)) in (".vtt", ".json"):
+            suffix = actual
         layout = _read_text(text, suffix)
     return replace(assemble(layout), name=name or "", format=suffix)
 

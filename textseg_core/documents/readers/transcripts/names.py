@@ -41,9 +41,9 @@ _NOT_NAMES = frozenset(
 
 def is_name(label: str) -> bool:
     """Whether it is like "Ann", "DR. VAN DAM", "Speaker 2" or "Ann Marsh (she/her)"."""
-    words = _ASIDE.sub("", label).split()
+    words = _possible_name(label)
     return (
-        could_be_name(label)
+        bool(words)
         and not words[0][0].islower()
         and not _HAN_CLAUSE.match(words[0])
         and all(_WORD.fullmatch(w) and (not w.islower() or w in _PARTICLES) for w in words)
@@ -52,9 +52,15 @@ def is_name(label: str) -> bool:
 
 def could_be_name(label: str) -> bool:
     """Whether someone could have joined a call as this, like "bob" or "Ann's iPhone | Acme"."""
+    return bool(_possible_name(label))
+
+
+def _possible_name(label: str) -> list[str]:
+    """The label's words less any aside, or none if they could name nobody."""
     words = _ASIDE.sub("", label).split() if len(label) <= _LONGEST else []
-    return (
+    is_possible = (
         0 < len(words) <= _MOST_WORDS
         and words[0][0].isalpha()
         and words[0].lower().rstrip(".,") not in _NOT_NAMES
     )
+    return words if is_possible else []

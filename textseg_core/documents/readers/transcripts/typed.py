@@ -74,8 +74,10 @@ def _without_stray_names(leads: list[Lead]) -> list[Lead]:
     """Speech may end a line with a time too, so an odd name needs others like it, and in order."""
     names = Counter(lead.name for lead in leads if lead.form == "named")
     odd = {name for name in names if not is_name(name)}
+    if not odd:
+        return leads
     is_usual = names.total() - sum(map(names.__getitem__, odd)) > 1
-    ordered = set(in_order([seconds(lead.time) if lead.time else None for lead in leads]))
+    ordered = _timed_in_order(leads)
     return [
         lead
         for index, lead in enumerate(leads)
@@ -86,12 +88,16 @@ def _without_stray_names(leads: list[Lead]) -> list[Lead]:
 def _without_stray_times(leads: list[Lead]) -> list[Lead]:
     """A line of speech may open with a time of day. It is out of order, and not like the rest."""
     forms = Counter(lead.form for lead in leads if lead.time).most_common(1)
-    ordered = set(in_order([seconds(lead.time) if lead.time else None for lead in leads]))
+    ordered = _timed_in_order(leads)
     return [
         lead
         for index, lead in enumerate(leads)
         if not lead.time or lead.form == forms[0][0] or index in ordered
     ]
+
+
+def _timed_in_order(leads: Sequence[Lead]) -> set[int]:
+    return set(in_order([seconds(lead.time) if lead.time else None for lead in leads]))
 
 
 def _without_stray_labels(leads: Sequence[Lead]) -> Iterator[Lead]:
