@@ -20,7 +20,6 @@ from textseg_core.models import hub
 from textseg_core.models.checkpoints import Checkpoint
 from textseg_core.segmentation.network.bert import Bert
 from textseg_core.segmentation.network.embeddings import Embedder
-from textseg_core.segmentation.network.model import BaseCues, SegmenterSettings
 from textseg_core.segmentation.task.spool import cached
 from webapp import create_app
 
@@ -151,14 +150,3 @@ def test_the_menu_gives_the_size_of_a_download(grown_folder, monkeypatch):
     assert ">grown</option>" in client.get("/segment").text
     monkeypatch.setattr(hub, "find", lambda base: None)
     assert ">grown (downloads 0 MB, once)</option>" in client.get("/segment").text
-
-
-def test_a_correction_ignores_what_a_documents_sentences_share_and_the_other_documents():
-    torch.manual_seed(0)
-    cues = BaseCues(SegmenterSettings(base_size=6, document_cues=True), 4).eval()
-    torch.nn.init.normal_(cues.output.weight)
-    short, long = torch.randn(3, 6), torch.randn(9, 6)
-    alone = cues(short, torch.tensor([3]))
-    shifted = cues(torch.cat([short + torch.randn(6), long]), torch.tensor([3, 9]))
-    torch.testing.assert_close(shifted[:3], alone, atol=1e-3, rtol=1e-3)
-    assert not torch.allclose(alone[0], alone[1])

@@ -3,6 +3,7 @@
 B documents of up to T sentences; N sentences and W words in the whole batch.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import msgspec
@@ -15,7 +16,7 @@ from textseg_core.nn.encoders import BiRNN, Cell, Transformer
 from textseg_core.schema import Positive, Settings, Share
 from textseg_core.segmentation.kinds import KINDS, Kind, Tuning
 from textseg_core.segmentation.network import cohesion
-from textseg_core.segmentation.network.heads import HEADS
+from textseg_core.segmentation.network.heads import HEADS, Head
 from textseg_core.segmentation.network.inputs import Batch
 from textseg_core.segmentation.network.sentence_encoders import (
     BagEncoder,
@@ -29,6 +30,9 @@ from textseg_core.segmentation.records import Granularity
 
 VECTOR_STEP = 0.25  # of a piece's vector, which has unit variance and is kept in whole steps
 SIDE_BOUNDARIES = 2  # paragraph and subsection ends
+_GIVEN = cohesion.FEATURES + cohesion.CONTEXT  # the ties that come with a batch
+_MEASURED = cohesion.SIMILARITIES + 2 * cohesion.NEIGHBOURS
+_LOUD_DIRECTIONS = 64
 
 Layers = Cell | Literal["transformer"]
 
@@ -60,12 +64,15 @@ class SegmenterSettings(Settings, frozen=True):
     window: Annotated[int, msgspec.Meta(ge=8)] = 400  # sentences read at once
     base: Base | None = None  # a pretrained encoder, whose embeddings are read as well
     base_layers: Positive | None = None  # the mean state of this layer is read; by default the last
+    base_reader: bool = False  # True gives the embeddings a network of their own, and averages
     base_size: int = 0  # set from the base
     threshold: Share = 0.5  # set by validation
     kinds: dict[Kind, Tuning] = msgspec.field(default_factory=dict)  # likewise
     languages: tuple[str, ...] = ()  # set from the corpora
 
     def __post_init__(self) -> None:
+        if self.base_reader and not (self.base and self.cues and self.document_cues):
+            raise ValueError("base_reader needs a base, cues and document_cues")
         for level, layers, size in (
             ("sentence", self.sentence_encoder, self.sentence_size),
             ("document", self.document_encoder, self.document_size),
@@ -88,7 +95,7 @@ class SentenceCues(nn.Module):
         content_size = (1 + self.opening_words) * word_size + topic_size
         ties_size = cohesion.FEATURES + cohesion.SIMILARITIES
         if self.document_cues:
-            ties_size += cohesion.CONTEXT + cohesion.SIMILARITIES + 2 * cohesion.NEIGHBOURS
+            ties_size += cohesion.CONTEXT + _MEASURED
         self.content = nn.Linear(content_size, self.output_size)
         self.ties = nn.Linear(ties_size, self.output_size)
         self.norm = nn.LayerNorm(self.output_size)
@@ -122,9 +129,8 @@ class BaseCues(nn.Module):
 
     def __init__(self, settings: SegmenterSettings, output_size: int) -> None:
         super().__init__()
-        self.centres = settings.document_cues
         self.content = nn.Linear(settings.base_size, output_size)
-        self.ties = nn.Linear(cohesion.SIMILARITIES + 2 * cohesion.NEIGHBOURS, output_size)
+        self.ties = nn.Linear(_MEASURED, output_size)
         self.output = nn.Linear(output_size, output_size, bias=False)
         self.dropout = nn.Dropout(settings.dropout)
         nn.init.zeros_(self.output.weight)
@@ -132,15 +138,66 @@ class BaseCues(nn.Module):
     def forward(self, embeddings: Tensor, sizes: Tensor) -> Tensor:  # [N, D], [B] -> [N, S]
         """What to add to each sentence's vector."""
         padded, mask = regroup(embeddings, sizes)
-        if self.centres:
-            padded = F.normalize(cohesion.centred(padded, mask), dim=-1)
-            embeddings = padded[mask]
         ties = (
             cohesion.window_similarities(padded, mask),
             4 * cohesion.neighbour_similarities(padded),
         )
         content = self.content(self.dropout(embeddings * embeddings.size(1) ** 0.5))
         return self.output(F.gelu(content + self.ties(torch.cat(ties, dim=-1)[mask])))
+
+
+class BaseReader(nn.Module):
+    """A second opinion on each gap, from the base's embeddings and the layout, without the words.
+
+    A network that has learnt its corpora from their words finds little left to learn from their
+    embeddings. One that has only the embeddings learns anew, and errs in other places.
+    """
+
+    loud: Tensor  # [D, K], the directions in which embeddings vary most, scaled by their excess
+
+    def __init__(self, settings: SegmenterSettings, sentence_size: int) -> None:
+        super().__init__()
+        directions = min(_LOUD_DIRECTIONS, settings.base_size // 2)
+        self.register_buffer("loud", torch.zeros(settings.base_size, directions))
+        self.content = nn.Linear(settings.base_size, sentence_size)
+        self.ties = nn.Linear(_GIVEN + _MEASURED, sentence_size)
+        self.norm = nn.LayerNorm(sentence_size)
+        self.dropout = nn.Dropout(settings.dropout)
+        self.document_encoder, self.head, self.side_head = _document_level(settings, sentence_size)
+
+    def whiten_by(self, documents: Iterable[Tensor]) -> None:  # each [N, D]
+        """Damp the loudest directions to the level of the next, as in Mu and Viswanath 2018.
+
+        They would otherwise decide most of every cosine.
+        """
+        centred = torch.cat([F.normalize(each - each.mean(0)) for each in documents])
+        variances, directions = torch.linalg.eigh(centred.T @ centred)  # the loudest last
+        count, variances = self.loud.size(1), variances.clamp(min=1e-6)
+        kept = (variances[-count - 1] / variances[-count:]).sqrt()
+        self.loud.copy_(directions[:, -count:] * (1 - kept).sqrt())
+
+    @torch.no_grad()
+    def start_from(self, trained: "HierarchicalSegmenter") -> None:
+        """Take what the word reader knows of layout, and of how sections follow each other."""
+        self.load_state_dict(trained.state_dict(), strict=False)
+        if trained.cues:
+            self.norm.load_state_dict(trained.cues.norm.state_dict())
+            self.ties.weight[:, :_GIVEN] = trained.cues.ties.weight[:, :_GIVEN]
+
+    def encode(self, batch: Batch) -> tuple[Tensor, Tensor]:  # states [B, T, H], mask [B, T]
+        """Each sentence's state in the context of its document."""
+        whitened = batch.embeddings - batch.embeddings @ self.loud @ self.loud.T
+        padded, mask = regroup(whitened, batch.sizes)
+        # Where all the sentences are the same, only rounding is left, and must stay small.
+        padded = F.normalize(cohesion.centred(padded, mask), dim=-1, eps=1e-2)  # [B, T, D]
+        measured = (
+            cohesion.window_similarities(padded, mask),
+            6 * cohesion.neighbour_similarities(padded),
+        )
+        ties = torch.cat([batch.features, batch.context, torch.cat(measured, -1)[mask]], dim=-1)
+        content = self.content(self.dropout(padded[mask] * padded.size(2) ** 0.5))
+        documents, _ = regroup(F.gelu(self.norm(content + self.ties(ties))), batch.sizes)
+        return self.document_encoder(documents, mask) * mask[..., None], mask
 
 
 class HierarchicalSegmenter(nn.Module):
@@ -168,18 +225,12 @@ class HierarchicalSegmenter(nn.Module):
             SentenceCues(settings, self.sentence_encoder.output_size) if settings.cues else None
         )
         sentence_size = (self.cues or self.sentence_encoder).output_size
-        self.base_cues = BaseCues(settings, sentence_size) if settings.base else None
-        self.document_encoder = _stack(
-            settings.document_encoder,
-            sentence_size,
-            settings.document_size,
-            settings.document_layers,
-            settings,
-        )
+        corrects = settings.base and not settings.base_reader
+        self.base_cues = BaseCues(settings, sentence_size) if corrects else None
+        self.document_encoder, self.head, self.side_head = _document_level(settings, sentence_size)
         size = self.document_encoder.output_size
-        self.head = HEADS[settings.head](size)
-        self.side_head = nn.Linear(size, SIDE_BOUNDARIES + settings.heading_words)
         self.kind_head = nn.Linear(size, len(KINDS)) if settings.document_cues else None
+        self.base_reader = BaseReader(settings, sentence_size) if settings.base_reader else None
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor | None]:
         """Each sentence's boundary logit [N], and each document's logits of `KINDS` [B, K].
@@ -187,7 +238,10 @@ class HierarchicalSegmenter(nn.Module):
         The boundary logit of a document's last sentence means nothing.
         """
         states, mask = self.encode(batch)
-        return self.head(states, gap_mask(mask))[mask], self.kind_logits(states, batch)
+        logits = self.head(states, gaps := gap_mask(mask))
+        if other := self.base_reader:
+            logits = (logits + other.head(other.encode(batch)[0], gaps)) / 2
+        return logits[mask], self.kind_logits(states, batch)
 
     def kind_logits(self, states: Tensor, batch: Batch) -> Tensor | None:  # [B, T, H] -> [B, K]
         """From each document's mean state. None for a model that does not tell the kind."""
@@ -210,6 +264,16 @@ class HierarchicalSegmenter(nn.Module):
 
 def gap_mask(mask: Tensor) -> Tensor:  # [B, T] -> [B, T], without each document's last sentence
     return F.pad(mask[:, 1:], (0, 1))
+
+
+def _document_level(
+    settings: SegmenterSettings, sentence_size: int
+) -> tuple[BiRNN | Transformer, Head, nn.Linear]:
+    """The encoder over sentences, its boundary head, and its head for the side losses."""
+    sizes = sentence_size, settings.document_size, settings.document_layers
+    encoder = _stack(settings.document_encoder, *sizes, settings)
+    head = HEADS[settings.head](encoder.output_size)
+    return encoder, head, nn.Linear(encoder.output_size, SIDE_BOUNDARIES + settings.heading_words)
 
 
 def _stack(

@@ -30,9 +30,10 @@ from textseg_core.segmentation.corpus.labelled import (
 from textseg_core.segmentation.kinds import KINDS, Kind, Speech, Tuning
 from textseg_core.segmentation.network.embeddings import Embed, Embedder
 from textseg_core.segmentation.network.inference import predict
-from textseg_core.segmentation.network.inputs import Featurizer
+from textseg_core.segmentation.network.inputs import Batch, Featurizer
 from textseg_core.segmentation.network.model import (
     SIDE_BOUNDARIES,
+    BaseReader,
     HierarchicalSegmenter,
     SegmenterSettings,
     gap_mask,
@@ -51,7 +52,11 @@ from textseg_core.text.vocabulary import PAD
 from textseg_core.training.task import Setup, sort_by_length
 
 _KIND_WEIGHT = 0.05
+_WHITENING_DOCUMENTS = 1_200
+_WHITENING_SENTENCES = 100  # from each
 _LANGUAGE_SENTENCES = 200  # a model that has read fewer does not know the language
+
+Reader = HierarchicalSegmenter | BaseReader
 
 
 class Objective(Mix, frozen=True):
@@ -68,8 +73,8 @@ class Objective(Mix, frozen=True):
     side_boundary_weight: NonNegative = 0.4
     near_weight: NonNegative = 0.0
     heading_weight: NonNegative = 0.05
-    # The parts that keep their starting weights.
-    frozen: tuple[Literal["sentence_encoder", "cues", "document_encoder"], ...] = ()
+    # The parts that keep their starting weights. "word_reader" is all but the base's reader.
+    frozen: tuple[Literal["sentence_encoder", "cues", "document_encoder", "word_reader"], ...] = ()
 
 
 class SegmentationTask:
@@ -82,6 +87,8 @@ class SegmentationTask:
         if self.objective.frozen and not start:
             raise InputError("[objective] freezes parts that are untrained. Give --init MODEL.")
         self.settings, self.monitor = _settings(setup), self.objective.monitor
+        if "word_reader" in self.objective.frozen and not self.settings.base_reader:
+            raise InputError("[objective] freezes the word_reader, and there is no base_reader.")
         # Opened first, so that a wrong file is reported before the corpora are read.
         tables = None if start else Tables(self.objective, self.settings, setup)
 
@@ -112,12 +119,11 @@ class SegmentationTask:
         elif start:
             self.vocabulary = start.vocabulary()
         self.network = network = HierarchicalSegmenter(self.settings, len(self.vocabulary))
-        for name, part in network.named_children():
-            part.requires_grad_(name not in self.objective.frozen)
+        self._readers = self._freeze()
         if tables:
             network.rarity = tables.rarity
         elif start:
-            start.load_weights(network, optional=("base_cues.",))
+            start.load_weights(network, optional=("base_cues.", "base_reader."))
         rarity = None if network.rarity is None else network.rarity.numpy()
         self.featurizer = Featurizer(self.vocabulary, rarity, embed)
 
@@ -126,6 +132,9 @@ class SegmentationTask:
         self.train = [*chain(*self.corpora.values())]
         if tables:
             network.vectors = tables.vectors(self.train, self.vocabulary)
+        if network.base_reader and not (start and start.base):
+            network.base_reader.whiten_by(self._sample_embeddings())
+            network.base_reader.start_from(network)
         self._epochs = Epochs(self.corpora, self.objective, self.vocabulary, self._translator())
 
     def batches(self, size: int, random: Random) -> list[list[SpooledExample]]:
@@ -142,11 +151,15 @@ class SegmentationTask:
         return batches
 
     def loss(self, spooled: Sequence[SpooledExample]) -> Tensor:
-        """The boundary loss, plus the weighted side losses."""
+        """The sum of the losses of the readers that learn. Each must find the boundaries alone."""
         batch = [each.load() for each in spooled]
         inputs = self.featurizer.collate([example.passage for example in batch], self.device)
-        states, mask = self.network.encode(inputs)  # [B, T, H], [B, T]
-        side = self.network.side_head(states[mask])
+        return torch.stack([self._loss_of(reader, batch, inputs) for reader in self._readers]).sum()
+
+    def _loss_of(self, reader: Reader, batch: Sequence[Example], inputs: Batch) -> Tensor:
+        """The boundary loss, plus the weighted side losses."""
+        states, mask = reader.encode(inputs)  # [B, T, H], [B, T]
+        side = reader.side_head(states[mask])
         ends = torch.from_numpy(np.concatenate([e.ends for e in batch])).to(self.device)
         headings = torch.from_numpy(np.concatenate([e.headings for e in batch])).to(self.device)
         gaps = gap_mask(mask)  # [B, T]
@@ -159,14 +172,14 @@ class SegmentationTask:
         heading = F.cross_entropy(side[:, SIDE_BOUNDARIES:], headings, reduction="none")
         boundaries = ends[inner] == Ends.SECTION
         loss = (
-            self.network.head.loss(states, gaps, boundaries)
+            reader.head.loss(states, gaps, boundaries)
             + self.objective.side_boundary_weight * smaller
             + self.objective.heading_weight * (heading * (headings != PAD)).mean()
         )
         if self.objective.near_weight:
-            logits = self.network.head(states, gaps)
+            logits = reader.head(states, gaps)
             loss = loss + self.objective.near_weight * _near_loss(logits, gaps, boundaries)
-        kinds = self.network.kind_logits(states, inputs)
+        kinds = self.network.kind_logits(states, inputs) if reader is self.network else None
         if kinds is not None and self.objective.kinds:
             truth = torch.tensor([example.kind for example in batch], device=self.device)
             loss = loss + _KIND_WEIGHT * F.cross_entropy(kinds, truth)
@@ -189,6 +202,19 @@ class SegmentationTask:
             **{measure: scores[measure] for measure in ("pk", "windowdiff", "f1")},
             "threshold": threshold,
         }
+
+    def _freeze(self) -> list[Reader]:
+        """Freeze the parts that the objective names, and return the readers that still learn."""
+        network, frozen = self.network, self.objective.frozen
+        for name, part in network.named_children():
+            reader = name if part is network.base_reader else "word_reader"
+            part.requires_grad_(name not in frozen and reader not in frozen)
+        readers = [] if "word_reader" in frozen else [network]
+        return [*readers, network.base_reader] if network.base_reader else [*readers]
+
+    def _sample_embeddings(self) -> Iterator[Tensor]:
+        for each in self.train[:: -(-len(self.train) // _WHITENING_DOCUMENTS)]:
+            yield torch.tensor(each.load().passage.embeddings[:_WHITENING_SENTENCES]).float()
 
     def _tune_kinds(self, bare: dict[str, list[ScoredDocument]]) -> dict[Kind, Tuning]:
         """On text as users bring it, where prose has its paragraphs."""
@@ -285,6 +311,6 @@ def _near_loss(logits: Tensor, gaps: Tensor, boundaries: Tensor) -> Tensor:
 def _settings(setup: Setup) -> SegmenterSettings:
     free = ["granularity", "dropout", "window", "kinds"]
     if setup.start and not setup.start.base:
-        # A base's correction starts at zero, so it can be added to a trained model.
-        free += ["base", "base_layers"]
+        # No trained weight depends on a base, so one can be added.
+        free += ["base", "base_layers", "base_reader"]
     return setup.settings(SegmenterSettings, free)
