@@ -83,13 +83,39 @@ def test_a_boundary_that_is_spread_thin_is_one_cut_and_beats_a_lone_spike():
     probabilities = np.zeros(100)
     probabilities[[5, 48, 49, 50, 54]] = 0.3, 0.15, 0.2, 0.15, 0.25
     scores = read(probabilities, np.full(100, 10), Tuning(0.7, 160, 1.0, gathers=True)).scores
-    assert np.flatnonzero(scores > 0.01).tolist() == [5, 49]
-    assert scores[49] == pytest.approx(0.44)
+    assert np.flatnonzero(scores > 0.02).tolist() == [5, 49]
+    assert scores[49] > 0.44 > scores[5]
+
+
+def test_a_weak_cut_is_made_where_a_boundary_is_due_and_not_in_a_quiet_stretch():
+    probabilities = np.zeros(120)
+    probabilities[[10, 30, 60]], probabilities[80:100] = (0.9, 0.32, 0.9), 0.05
+    probabilities[90] = 0.25
+    scores = read(probabilities, np.full(120, 10), Tuning(0.5, cut_share=1.0)).scores
+    assert np.flatnonzero(scores >= 0.3).tolist() == [10, 60, 90]
+
+
+def test_a_stretch_that_has_its_cut_favours_no_second_one():
+    probabilities = np.zeros(120)
+    probabilities[[60, 61]] = 0.8, 0.28
+    scores = read(probabilities, np.full(120, 10), Tuning(0.5, cut_share=1.0)).scores
+    assert scores[61] == pytest.approx(0.28, abs=0.01)
+
+
+@given(st.lists(st.floats(0, 1), min_size=11, max_size=11), st.booleans())
+def test_a_result_shows_whatever_its_threshold_met(gaps, gathers):
+    tuning = Tuning(0.5, cut_share=1.0, least=0.05, most=0.3, gathers=gathers)
+    reading = read(np.append(gaps, 1), np.full(12, 4), tuning)
+    shown, scores = (tuple(each.round(6).tolist()) for each in reading)
+    result = Analysis("test", tuning, from_text(TEXT), shown, scores=scores).cut(CutOptions())
+    for sentence, following in pairwise(result.sentences):
+        is_met = (sentence.score or sentence.probability) >= result.threshold
+        assert is_met == (sentence.segment != following.segment)
 
 
 @pytest.mark.parametrize(
     ("expected", "placed", "threshold"),
-    [(9, 0, 0.2), (4, 0, 0.3), (9, 1, 0.3), (2, 0, 0.5), (1.2, 0, 0.6), (2, 3, 0.5), (20, 0, 0.1)],
+    [(9, 0, 0.2), (4, 0, 0.3), (9, 1, 0.3), (2, 0, 0.5), (1, 0, 0.75), (2, 3, 0.75), (20, 0, 0.1)],
 )
 def test_a_documents_threshold_makes_the_cuts_that_the_model_expects(expected, placed, threshold):
     tuning = Tuning(0.5, cut_share=1.0, least=0.1)
@@ -106,8 +132,8 @@ def test_the_count_leans_to_what_is_usual_for_the_length(expected, cuts):
 def test_a_likely_boundary_is_cut_past_the_count_unless_there_are_headings_or_one_topic():
     tuning, scores = Tuning(0.5, cut_share=1.0, most=0.3), [0.45, 0.4, 0.35]
     assert threshold_for(tuning, 1.4, scores) == 0.3
-    assert threshold_for(tuning, 1.4, scores, placed=2) == 0.5
-    assert threshold_for(tuning, 0.9, scores) == 0.6
+    assert threshold_for(tuning, 1.4, scores, placed=2) == 0.75
+    assert threshold_for(tuning, 0.9, scores) == 0.75
 
 
 def test_prose_is_cut_once_beside_a_stray_paragraph_unless_the_user_says_how_often():

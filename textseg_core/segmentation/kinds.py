@@ -24,8 +24,12 @@ _OWN_SHARE = 0.4  # of the likeliest probability among those gathered
 _USUAL_CUTS = 0.45  # times the root of the sentences: 4 in a blog post, 20 in a long interview
 _UNMARKED_SHARE = 0.7
 _DOUBT = 1.3  # boundaries that a model may expect in a text on one topic
-_LONE_BOUNDARY = 0.6  # the score that cuts such a text
+_SURE_SCORE = 0.75  # it cuts even such a text, or one that has its headings
 _MOST_REACH = 1 / 10  # of a text, since a short one has short sections
+_DUE = 0.45  # the chance of a boundary in a stretch, above which a cut there is wanted
+_DUE_WEIGHT = 6  # log-odds for each unit of chance above that
+_LIKELY_CUT = 0.3  # the score that settles the stretches around it
+_FAINT = 0.03  # a score under this is never cut by default, and is not worth weighing
 
 
 class Tuning(Settings, frozen=True):
@@ -64,20 +68,13 @@ def read(probabilities: NDArray[np.float64], lengths: NDArray[np.int64], tuning:
     into the likeliest, and the others make no second cut.
     """
     shown, gaps = probabilities.copy(), probabilities[:-1]
-    if not ((tuning.reach or tuning.gathers) and len(gaps)):
-        return Reading(shown, shown)
-    if tuning.cut_share is None:
-        for peak, near in _peaks(gaps, lengths, tuning.reach):
+    if tuning.cut_share is None or not len(gaps):
+        for peak, near in _peaks(gaps, lengths, tuning.reach) if tuning.reach else ():
             shown[peak] = 1 - np.prod(1 - gaps[near])
         return Reading(shown, shown)
 
-    gathered, side = (_gather(gaps), _SIDE) if tuning.gathers else (gaps, 0)
-    is_sure = gaps >= tuning.threshold
-    scores = np.where(is_sure, gaps, gaps * _SHADOW)
-    reach = min(tuning.reach, round(lengths.sum() * _MOST_REACH))
-    for peak, _ in _peaks(gathered + is_sure, lengths, reach, side):
-        scores[peak] = min(gathered[peak], 1)
-    return Reading(shown, np.append(scores, shown[-1]))
+    scores = _peak_scores(gaps, lengths, tuning) if tuning.reach or tuning.gathers else gaps
+    return Reading(shown, np.append(_weigh_by_stretches(scores, gaps), shown[-1]))
 
 
 def threshold_for(
@@ -91,13 +88,14 @@ def threshold_for(
     """
     if tuning.cut_share is None:
         return tuning.threshold
+    sure = max(tuning.threshold, _SURE_SCORE)
     if expected < _DOUBT:
-        return max(tuning.threshold, _LONE_BOUNDARY)
+        return sure
     usual = _USUAL_CUTS * math.sqrt(len(scores) + placed)
     wanted = min(round(tuning.cut_share * math.sqrt(expected * usual)) - placed, len(scores))
     lowest_kept = sorted(scores)[-wanted] if wanted > 0 else 1
     # An author who gives headings has marked the likely boundaries, so only sure ones are added.
-    most = tuning.threshold if placed else min(tuning.most, tuning.threshold)
+    most = sure if placed else min(tuning.most, tuning.threshold)
     return min(max(lowest_kept, tuning.least), most)
 
 
@@ -107,6 +105,39 @@ def without_paragraphs(tuning: Tuning) -> Tuning:
         return tuning
     share = _UNMARKED_SHARE * tuning.cut_share
     return msgspec.structs.replace(tuning, cut_share=share, gathers=False)
+
+
+def _peak_scores(
+    gaps: NDArray[np.float64], lengths: NDArray[np.int64], tuning: Tuning
+) -> NDArray[np.float64]:  # [N - 1], [N] -> [N - 1]
+    gathered, side = (_gather(gaps), _SIDE) if tuning.gathers else (gaps, 0)
+    is_sure = gaps >= tuning.threshold
+    scores = np.where(is_sure, gaps, gaps * _SHADOW)
+    reach = min(tuning.reach, round(lengths.sum() * _MOST_REACH))
+    for peak, _ in _peaks(gathered + is_sure, lengths, reach, side):
+        scores[peak] = min(gathered[peak], 1)
+    return scores
+
+
+def _weigh_by_stretches(
+    scores: NDArray[np.float64], gaps: NDArray[np.float64]
+) -> NDArray[np.float64]:  # [N - 1], [N - 1] -> [N - 1]
+    """Favour a cut in a stretch that probably holds a boundary and has no better cut yet.
+
+    A stretch is half an expected segment long, as Pk's window is. A weak cut that would part a
+    quiet stretch loses by the same rule, so this is a greedy step towards the least expected Pk.
+    """
+    width = min(len(gaps), max(2, round((len(gaps) + 1) / (2 * gaps.sum() + 2))))
+    totals = np.append(0, gaps.cumsum())
+    due = ((totals[width:] - totals[:-width]).clip(max=1) - _DUE) / width  # by the first gap
+    weighed = scores.copy()
+    for gap in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= _FAINT)].tolist():
+        around = due[max(0, gap - width + 1) : gap + 1]
+        favoured = scores[gap] * math.exp(_DUE_WEIGHT * around.sum())
+        weighed[gap] = favoured / (favoured + (1 - scores[gap]))
+        if weighed[gap] >= _LIKELY_CUT:
+            around[:] = 0
+    return weighed
 
 
 def _gather(gaps: NDArray[np.float64]) -> NDArray[np.float64]:  # [N - 1] -> [N - 1]

@@ -20,8 +20,8 @@ class Sentence:
     """`text[start:end]` is one sentence, with the space after it.
 
     `probability` is the model's that a segment ends after it, and `segment` is the index of the
-    segment that holds it. A sentence that is the best place for a cut among its neighbours may
-    also have a `score`, which gathers their probabilities. The result's threshold met that.
+    segment that holds it. A sentence that its neighbours make a better place for a cut, or
+    take a cut from, also has a `score`. The result's threshold met that.
     """
 
     start: int
@@ -126,7 +126,7 @@ class Analysis:
         return sentence_gaps(self.document, self.scores or self.probabilities)
 
     @cached_property
-    def _ungathered(self) -> "Analysis":
+    def _unscored(self) -> "Analysis":
         return replace(self, scores=())
 
     def cut(self, options: CutOptions, *, by_score: bool = False) -> Segmentation:
@@ -137,7 +137,7 @@ class Analysis:
         given = options.threshold
         is_own = given is not None or options.n_segments is not None
         if self.scores and self.kind == "article" and is_own and not by_score:
-            return replace(self._ungathered.cut(options), analysis=self)
+            return replace(self._unscored.cut(options), analysis=self)
         threshold = self.default_threshold(options.headings) if given is None else float(given)
         starts, warnings = choose_cuts(self.document, self._gaps, threshold, options)
         return Segmentation(
@@ -146,13 +146,13 @@ class Analysis:
             threshold=threshold,
             text=self.document.text,
             warnings=(*self.document.warnings, *self.warnings, *warnings),
-            sentences=self._sentences(list(starts)),
+            sentences=self._sentences(list(starts), threshold),
             segments=self._segments(starts, options.headings),
             agreement=None if options.headings else self._agreement(starts),
             analysis=self,
         )
 
-    def _sentences(self, starts: list[int]) -> tuple[Sentence, ...]:
+    def _sentences(self, starts: list[int], threshold: float) -> tuple[Sentence, ...]:
         """A sentence that a maximum size cuts becomes two, and the first has probability 0."""
         sentences = []
         for (start, end, _), probability, score in zip(
@@ -165,8 +165,8 @@ class Analysis:
             while segment + 1 < len(starts) and starts[segment + 1] < end:
                 sentences.append(Sentence(start, starts[segment + 1], 0.0, segment))
                 start, segment = starts[segment + 1], segment + 1
-            gathered = score if score > probability else None
-            sentences.append(Sentence(start, end, probability, segment, gathered))
+            matters = score > probability or score < threshold <= probability
+            sentences.append(Sentence(start, end, probability, segment, score if matters else None))
         return tuple(sentences)
 
     def _segments(self, starts: dict[int, Reason], use_headings: bool) -> tuple[Segment, ...]:

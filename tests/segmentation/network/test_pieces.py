@@ -14,6 +14,7 @@ from tests.support.strategies import any_text
 from textseg_core import Segmenter
 from textseg_core.segmentation.network import cohesion
 from textseg_core.segmentation.network.inputs import Featurizer
+from textseg_core.segmentation.options import CutOptions
 from textseg_core.text.vocabulary import SPECIALS, Vocabulary
 
 PIECES = ["bee", "beekeeper", "##keeper", "##s", "hive", "let's", "l", "'", "?", "京都", "京", "寺"]
@@ -128,7 +129,7 @@ def test_the_kind_is_told_from_the_words(model):
 @pytest.mark.parametrize("kind", ["article", "podcast"])
 def test_the_threshold_that_a_result_names_gives_its_cuts(model, kind):
     result = model.segment("The bee hive honey. " * 9 + "The train rail track. " * 9, kind=kind)
-    assert result.recut(threshold=result.threshold) == result
+    assert result.analysis.cut(CutOptions(result.threshold), by_score=True) == result
     assert pickle.loads(pickle.dumps(model)).segment(result.text, kind=kind) == result
 
 
