@@ -175,7 +175,7 @@ def report(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds the corpora")
-    parser.add_argument("--models", nargs="+", default=["fast"])
+    parser.add_argument("--models", nargs="+", default=["fast", "accurate"])
     parser.add_argument("--rows", nargs="+", default=ROWS, choices=ROWS)
     parser.add_argument("--split", default="test", choices=("dev", "test"))
     parser.add_argument("--limit", type=int, help="documents from each corpus")
