@@ -68,9 +68,12 @@ def read(probabilities: NDArray[np.float64], lengths: NDArray[np.int64], tuning:
     into the likeliest, and the others make no second cut.
     """
     shown, gaps = probabilities.copy(), probabilities[:-1]
-    if tuning.cut_share is None or not len(gaps):
-        for peak, near in _peaks(gaps, lengths, tuning.reach) if tuning.reach else ():
-            shown[peak] = 1 - np.prod(1 - gaps[near])
+    if not len(gaps):
+        return Reading(shown, shown)
+    if tuning.cut_share is None:
+        if tuning.reach:
+            for peak, near in _peaks(gaps, lengths, tuning.reach):
+                shown[peak] = 1 - np.prod(1 - gaps[near])
         return Reading(shown, shown)
 
     scores = _peak_scores(gaps, lengths, tuning) if tuning.reach or tuning.gathers else gaps

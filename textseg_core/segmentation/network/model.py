@@ -138,12 +138,9 @@ class BaseCues(nn.Module):
     def forward(self, embeddings: Tensor, sizes: Tensor) -> Tensor:  # [N, D], [B] -> [N, S]
         """What to add to each sentence's vector."""
         padded, mask = regroup(embeddings, sizes)
-        ties = (
-            cohesion.window_similarities(padded, mask),
-            4 * cohesion.neighbour_similarities(padded),
-        )
+        ties = _measured_ties(padded, mask, neighbour_scale=4)
         content = self.content(self.dropout(embeddings * embeddings.size(1) ** 0.5))
-        return self.output(F.gelu(content + self.ties(torch.cat(ties, dim=-1)[mask])))
+        return self.output(F.gelu(content + self.ties(ties)))
 
 
 class BaseReader(nn.Module):
@@ -190,11 +187,8 @@ class BaseReader(nn.Module):
         padded, mask = regroup(whitened, batch.sizes)
         # Where all the sentences are the same, only rounding is left, and must stay small.
         padded = F.normalize(cohesion.centred(padded, mask), dim=-1, eps=1e-2)  # [B, T, D]
-        measured = (
-            cohesion.window_similarities(padded, mask),
-            6 * cohesion.neighbour_similarities(padded),
-        )
-        ties = torch.cat([batch.features, batch.context, torch.cat(measured, -1)[mask]], dim=-1)
+        measured = _measured_ties(padded, mask, neighbour_scale=6)
+        ties = torch.cat([batch.features, batch.context, measured], dim=-1)
         content = self.content(self.dropout(padded[mask] * padded.size(2) ** 0.5))
         documents, _ = regroup(F.gelu(self.norm(content + self.ties(ties))), batch.sizes)
         return self.document_encoder(documents, mask) * mask[..., None], mask
@@ -264,6 +258,13 @@ class HierarchicalSegmenter(nn.Module):
 
 def gap_mask(mask: Tensor) -> Tensor:  # [B, T] -> [B, T], without each document's last sentence
     return F.pad(mask[:, 1:], (0, 1))
+
+
+def _measured_ties(embeddings: Tensor, mask: Tensor, neighbour_scale: float) -> Tensor:
+    """Cosines across each gap and with each neighbour: [B, T, D], [B, T] -> [N, _MEASURED]."""
+    across = cohesion.window_similarities(embeddings, mask)
+    beside = neighbour_scale * cohesion.neighbour_similarities(embeddings)
+    return torch.cat([across, beside], dim=-1)[mask]
 
 
 def _document_level(

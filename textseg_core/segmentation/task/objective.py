@@ -209,8 +209,10 @@ class SegmentationTask:
         for name, part in network.named_children():
             reader = name if part is network.base_reader else "word_reader"
             part.requires_grad_(name not in frozen and reader not in frozen)
-        readers = [] if "word_reader" in frozen else [network]
-        return [*readers, network.base_reader] if network.base_reader else [*readers]
+        readers: list[Reader] = [] if "word_reader" in frozen else [network]
+        if network.base_reader:
+            readers.append(network.base_reader)
+        return readers
 
     def _sample_embeddings(self) -> Iterator[Tensor]:
         for each in self.train[:: -(-len(self.train) // _WHITENING_DOCUMENTS)]:
