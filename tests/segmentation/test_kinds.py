@@ -13,7 +13,7 @@ from textseg_core import InputError, Segmenter
 from textseg_core.cli import main
 from textseg_core.documents.reading import from_text
 from textseg_core.segmentation import metrics
-from textseg_core.segmentation.kinds import Tuning, read, threshold_for
+from textseg_core.segmentation.kinds import Tuning, _peak_scores, read, threshold_for
 from textseg_core.segmentation.network.inference import Prediction
 from textseg_core.segmentation.options import CutOptions
 from textseg_core.segmentation.results import Analysis
@@ -82,7 +82,11 @@ def test_gathering_keeps_the_probabilities_and_every_sure_boundary(sentences, re
 def test_a_boundary_that_is_spread_thin_is_one_cut_and_beats_a_lone_spike():
     probabilities = np.zeros(100)
     probabilities[[5, 48, 49, 50, 54]] = 0.3, 0.15, 0.2, 0.15, 0.25
-    scores = read(probabilities, np.full(100, 10), Tuning(0.7, 160, 1.0, gathers=True)).scores
+    lengths, tuning = np.full(100, 10), Tuning(0.7, 160, 1.0, gathers=True)
+    gathered = _peak_scores(probabilities[:-1], lengths, tuning)
+    assert np.flatnonzero(gathered > 0.01).tolist() == [5, 49]
+    assert gathered[49] == pytest.approx(0.44)
+    scores = read(probabilities, lengths, tuning).scores
     assert np.flatnonzero(scores > 0.02).tolist() == [5, 49]
     assert scores[49] > 0.44 > scores[5]
 

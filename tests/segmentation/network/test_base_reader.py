@@ -11,6 +11,7 @@ from textseg_core.models.checkpoints import WEIGHTS, Checkpoint
 from textseg_core.models.hub import Base
 from textseg_core.segmentation.network.inference import Predictor
 from textseg_core.segmentation.network.model import BaseReader, SegmenterSettings, gap_mask
+from textseg_core.training.state import STATE
 
 WORDS = toys.SEGMENTER.replace("[model]", "[model]\ndocument_cues = true")
 FROZEN = WORDS.replace("[objective]", "[objective]\nfrozen = ['word_reader']")
@@ -44,7 +45,7 @@ def batch_of(predictor, *documents):
 
 def changed(before, after):
     """The names of the weights that the run in `after` has moved since the checkpoint `before`."""
-    start, end = load_file(before / WEIGHTS), load_file(after / "run" / "state.safetensors")
+    start, end = load_file(before / WEIGHTS), load_file(after / STATE)
     return {name for name in start if not start[name].float().equal(end[f"network/{name}"].float())}
 
 

@@ -130,6 +130,8 @@ def test_the_kind_is_told_from_the_words(model):
 def test_the_threshold_that_a_result_names_gives_its_cuts(model, kind):
     result = model.segment("The bee hive honey. " * 9 + "The train rail track. " * 9, kind=kind)
     assert result.analysis.cut(CutOptions(result.threshold), by_score=True) == result
+    if kind != "article":  # an article's own threshold goes by the probabilities
+        assert result.recut(threshold=result.threshold) == result
     assert pickle.loads(pickle.dumps(model)).segment(result.text, kind=kind) == result
 
 
